@@ -1,0 +1,99 @@
+"""Masks secrets. Nothing is stored before it has been through here."""
+
+import re
+from functools import cache
+
+from signalbox.privacy.secret_formats import ASSIGNMENT, ASSIGNMENT_HINTS, FORMATS, SECRET_NAME
+
+SECRET = "[secret]"
+
+_HINTS = sorted({hint for hints, _ in FORMATS.values() for hint in hints}.union(ASSIGNMENT_HINTS))
+# Compiled on first use: most text needs none of the patterns, and the hook must start quickly.
+_compiled = cache(re.compile)
+_ANY_HINT = "|".join(
+    re.escape(first) + "(?:" + "|".join(re.escape(hint[1:]) for hint in _HINTS if hint[0] == first) + ")"
+    for first in sorted({hint[0] for hint in _HINTS})
+)
+
+# Says where a secret is kept, or that there is none: $TOKEN, ${{ secrets.X }}, <token>, ****, null.
+_STAND_IN = (
+    r"(?i)\[secret.*|\$[{(].*|\$(?:env:)?[a-z_]+|%\w+%|<.*|\{.*|[*x.]+|-.*|(?:os\.|process\.env|secrets\.).*"
+    r"|null|none|nil|true|false|undefined|missing|unset|empty|required|expired|invalid|read|write"
+)
+# In prose ("token: expired yesterday") these are words, names, paths, counts and versions.
+_PROSE = r"[^\W\d_][a-zà-ÿ]*(?:[-_/.'][^\W\d_][a-z]*)*|[A-Z]+(?:_[A-Z]+)*|[~.]?/.*|\w+://.*|v?\d+(?:\.\d+)+|\d{1,5}[a-z-]*|\W*"
+
+
+def mask_secrets(text: str) -> str:
+    """The text with tokens, private keys and passwords replaced by `[secret]`. Idempotent."""
+    lowered = text.lower()
+    if not _compiled(_ANY_HINT).search(lowered):
+        return text
+    for hints, pattern in FORMATS.values():
+        for hint in hints:
+            if hint in lowered:
+                text = _compiled(pattern).sub(_masked_match, text)
+                break
+    if any(hint in lowered for hint in ASSIGNMENT_HINTS):
+        text = _mask_assignments(text)
+    return text
+
+
+def mask_secrets_in(value: object, name: str = "") -> object:
+    """A JSON value with secrets masked throughout, including the values of keys such as `password`."""
+    if isinstance(value, str):
+        return SECRET if _is_secret_field(name, value) else mask_secrets(value)
+    if isinstance(value, dict):
+        return {mask_secrets(key): mask_secrets_in(item, key) for key, item in value.items()}
+    if isinstance(value, list):
+        return [mask_secrets_in(item, name) for item in value]
+    return value
+
+
+def _is_secret_field(name: str, value: str) -> bool:
+    if not name or not _compiled(rf"(?i)(?:{SECRET_NAME}|authorization|cookie)$").search(name):
+        return False
+    return bool(value.strip()) and not _compiled(_STAND_IN).fullmatch(value)
+
+
+def _masked_match(match: re.Match[str]) -> str:
+    if "secret" not in match.re.groupindex:
+        return SECRET
+    start, end = match.span("secret")
+    return match.string[match.start() : start] + SECRET + match.string[end : match.end()]
+
+
+def _mask_assignments(text: str) -> str:
+    pieces, done = [], 0
+    while match := _compiled(ASSIGNMENT).search(text, done):
+        span = _assigned_secret(match)
+        pieces.append(text[done : span[0]] + SECRET if span else text[done : match.end()])
+        done = span[1] if span else match.end()
+    return "".join(pieces) + text[done:]
+
+
+def _assigned_secret(match: re.Match[str]) -> tuple[int, int] | None:
+    """Where the value of `name = value` lies, unless it is evidently no secret."""
+    is_password = match["name"].lower().startswith("pass")
+    sign = match["sign"].strip()
+    if match["quoted"]:
+        value, start = match["quoted"], match.start("quoted")
+    else:
+        # Stop at the next setting of a query or connection string, and leave the sentence its full stop.
+        value = _compiled(r"[&,](?=\w{1,30}=)|;(?=\w{1,30}=|[A-Z][a-z]+$)").split(match["bare"], 1)[0]
+        value = value.rstrip(".,;:)}\\")
+        start = match.start("bare")
+    if not value.strip() or _compiled(_STAND_IN).fullmatch(value):
+        return None
+    if match["name"] == "PWD" and _compiled(r"/|[A-Z]:\\").match(value):
+        return None
+    end = start + len(value)
+    if match["bare"] and len(value) == 512:
+        end = _compiled(r"""[^\s"'`]*""").match(match.string, end).end()  # type: ignore[union-attr]
+    if "=" in sign or (match["quoted"] and sign not in ("is", "was")):
+        return start, end
+    if not _compiled(_PROSE).fullmatch(value):
+        return (start, end) if is_password or len(value) >= 8 else None
+    # A plain word after "password:" is the password when nothing follows it on the line.
+    ends_line = match.string[end : end + 1] in ("", "\n", "\r")
+    return (start, end) if is_password and sign.endswith(":") and ends_line else None
