@@ -1,0 +1,1 @@
+"""The `signalbox` command, one module for each family of commands."""

@@ -1,0 +1,165 @@
+"""A registry entry: one recurring problem, followed from detection to a verified fix."""
+
+from enum import StrEnum
+
+from signalbox.model.base import Value
+from signalbox.model.time import Time
+
+MAX_EXAMPLES = 20
+
+
+class Status(StrEnum):
+    DETECTED = "detected"
+    ACKNOWLEDGED = "acknowledged"
+    IN_PROGRESS = "in-progress"
+    VERIFYING = "verifying"
+    RESOLVED = "resolved"
+    WONT_FIX = "wont-fix"
+
+
+class Severity(StrEnum):
+    LOW = "LOW"
+    MEDIUM = "MEDIUM"
+    HIGH = "HIGH"
+    CRITICAL = "CRITICAL"
+
+    @property
+    def rank(self) -> int:
+        return self._member_names_.index(self.name)
+
+
+class HealthRule(StrEnum):
+    STRUGGLING = "struggling"
+    DECLINING = "declining"
+    OVERCONFIDENT = "overconfident"
+
+
+class ResolutionType(StrEnum):
+    PR_MERGED = "pr_merged"
+    ISSUE_CLOSED = "issue_closed"
+    WONT_FIX = "wont_fix"
+    SUPERSEDED = "superseded"
+    WITHDRAWN = "withdrawn"
+
+
+class Move(StrEnum):
+    """What can happen to an entry. `registry.lifecycle` says from where, to where and by whom."""
+
+    DETECT = "detect"
+    ACKNOWLEDGE = "acknowledge"
+    START = "start"
+    COMPLETE = "complete"
+    ABANDON = "abandon"
+    VERIFY = "verify"
+    RELAPSE = "relapse"
+    WONT_FIX = "wont-fix"
+    REOPEN = "reopen"
+    RECUR = "recur"
+    SUPERSEDE = "supersede"
+    WITHDRAW = "withdraw"
+    EDIT = "edit"
+
+
+class Event(Value):
+    at: Time
+    actor: str
+    move: Move
+    status: Status
+    """The status afterwards."""
+    reason: str | None = None
+
+
+class Evidence(Value):
+    signal_count: int
+    time_window: str
+    affected_skills: tuple[str, ...] = ()
+    representative_run_ids: tuple[str, ...] = ()
+    first_seen: Time
+    last_seen: Time
+    threshold_skills: tuple[str | None, ...] = ()
+    """The skills that met the threshold by themselves. None stands for runs without a skill."""
+
+
+class Resolution(Value):
+    action_completed_at: Time | None = None
+    verification_started_at: Time | None = None
+    resolved_at: Time | None = None
+    resolved_by: str | None = None
+    resolution_type: ResolutionType | None = None
+    post_resolution_signal_count: int | None = None
+    superseded_by: str | None = None
+
+
+class Scores(Value):
+    runs: int = 0
+    confidence: float | None = None
+    quality: float | None = None
+
+
+class Verification(Value):
+    """How far the check of a fix has come. The scores are supporting evidence only."""
+
+    missing: tuple[str, ...] = ()
+    share_done: float = 0
+    before: Scores = Scores()
+    after: Scores = Scores()
+
+
+class ProposalRef(Value):
+    """What an entry, and so its registry file, remembers of a proposal."""
+
+    proposal_id: str
+    kind: str
+    state: str
+    ref: str | None = None
+
+
+class Entry(Value):
+    entry_id: str
+    """A label for people. Two clones can issue the same one, so identity is `uid`."""
+    uid: str
+    subject: str
+    """What it is about: a group, a skill and rule, or a tool. No two entries share one."""
+    detected_at: Time
+    dimension: str
+    rule: HealthRule | None = None
+    pattern_summary: str
+    status: Status
+    severity: Severity
+    owner: str | None = None
+    evidence: Evidence
+    examples: tuple[str, ...] = ()
+    action_taken: str
+    action_ref: str | None = None
+    proposals: tuple[ProposalRef, ...] = ()
+    resolution: Resolution = Resolution()
+    verification: Verification | None = None
+    history: tuple[Event, ...]
+
+    @property
+    def version(self) -> int:
+        """Counts decisions and not evidence, so new evidence never makes a view stale."""
+        return len(self.history)
+
+    @property
+    def group_id(self) -> str | None:
+        kind, _, name = self.subject.partition(":")
+        return name if kind == "group" else None
+
+    @property
+    def is_retired(self) -> bool:
+        """Merged into another entry, or withdrawn as a false group. Neither ever reopens."""
+        final = (ResolutionType.SUPERSEDED, ResolutionType.WITHDRAWN)
+        return self.resolution.resolution_type in final
+
+
+def group_subject(group_id: str) -> str:
+    return f"group:{group_id}"
+
+
+def health_subject(skill: str, rule: HealthRule) -> str:
+    return f"health:{rule}:{skill}"
+
+
+def tool_subject(tool: str) -> str:
+    return f"tool:{tool}"

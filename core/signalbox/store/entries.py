@@ -1,0 +1,88 @@
+"""Registry entries with their history."""
+
+import json
+from collections import defaultdict
+from datetime import datetime
+from typing import Any, NamedTuple
+
+from sqlalchemy import ColumnElement, Connection, delete, select, update
+
+from signalbox.errors import NotFoundError
+from signalbox.model.entry import Entry
+from signalbox.store.sql import insert_missing, upsert
+from signalbox.store.tables.registry import entries, events
+
+
+class Inherited(NamedTuple):
+    """The runs that a registry file had counted up to a time."""
+
+    runs: int
+    until: datetime
+
+
+def get(db: Connection, id_or_uid: str) -> Entry:
+    if entry := find(db, id_or_uid):
+        return entry
+    raise NotFoundError(f"No entry is named {id_or_uid}. `signalbox registry list` shows them all.")
+
+
+def find(db: Connection, id_or_uid: str) -> Entry | None:
+    named = (entries.c.uid == id_or_uid) | (entries.c.entry_id == id_or_uid)
+    return next(iter(_load(db, named)), None)
+
+
+def about(db: Connection, subject: str) -> Entry | None:
+    return next(iter(_load(db, entries.c.subject == subject)), None)
+
+
+def everything(db: Connection) -> list[Entry]:
+    return _load(db)
+
+
+def of_dimension(db: Connection, dimension: str) -> list[Entry]:
+    return _load(db, entries.c.dimension == dimension)
+
+
+def registered_groups(db: Connection) -> set[str]:
+    return set(db.scalars(select(entries.c.group_id).where(entries.c.group_id.is_not(None))))
+
+
+def ids_starting(db: Connection, prefix: str) -> list[str]:
+    return list(db.scalars(select(entries.c.entry_id).where(entries.c.entry_id.startswith(prefix))))
+
+
+def save(db: Connection, entry: Entry) -> None:
+    """Only `workflows.entries` calls this, so that no change misses its record and its mirror."""
+    columns = ("uid", "entry_id", "subject", "group_id", "version", "dimension", "status")
+    row = {name: getattr(entry, name) for name in columns}
+    upsert(db, entries, [row | {"body": entry.model_dump_json(exclude={"history"})}])
+    history = [e.model_dump() | {"uid": entry.uid, "number": n} for n, e in enumerate(entry.history)]
+    insert_missing(db, events, history)
+
+
+def clear_history(db: Connection, uid: str) -> None:
+    """Make way for a history that a person chose over this one."""
+    db.execute(delete(events).where(events.c.uid == uid))
+
+
+def inherited(db: Connection, uid: str) -> Inherited | None:
+    query = select(entries.c.inherited_count, entries.c.inherited_until)
+    row = db.execute(query.where(entries.c.uid == uid)).first()
+    return Inherited(*row) if row and row.inherited_until else None
+
+
+def inherit(db: Connection, uid: str, counted: Inherited | None) -> None:
+    runs, until = counted or (None, None)
+    changes = {"inherited_count": runs, "inherited_until": until}
+    db.execute(update(entries).where(entries.c.uid == uid).values(changes))
+
+
+def _load(db: Connection, *conditions: ColumnElement[bool]) -> list[Entry]:
+    history: dict[str, list[dict[str, Any]]] = defaultdict(list)
+    theirs = select(events).join(entries, entries.c.uid == events.c.uid).where(*conditions)
+    for row in db.execute(theirs.order_by(events.c.uid, events.c.number)):
+        event = row._asdict()
+        del event["number"]
+        history[event.pop("uid")].append(event)
+    query = select(entries.c.uid, entries.c.body).where(*conditions).order_by(entries.c.entry_id)
+    return [Entry(**json.loads(body), history=history[uid]) for uid, body in db.execute(query)]

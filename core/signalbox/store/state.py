@@ -1,0 +1,15 @@
+"""Single named values."""
+
+from sqlalchemy import Connection, select
+
+from signalbox.store.sql import upsert
+from signalbox.store.tables.registry import state
+
+
+def get(db: Connection, name: str) -> str | None:
+    value: str | None = db.scalar(select(state.c.value).where(state.c.name == name))
+    return value
+
+
+def put(db: Connection, name: str, value: str) -> None:
+    upsert(db, state, [{"name": name, "value": value}])

@@ -1,0 +1,100 @@
+"""What intake writes about signals and runs."""
+
+from sqlalchemy import (
+    BigInteger,
+    Boolean,
+    Column,
+    Computed,
+    Double,
+    Index,
+    Integer,
+    Table,
+    Text,
+    text,
+)
+
+from signalbox.store.tables.base import Instant, metadata
+
+signals = Table(
+    "signals",
+    metadata,
+    Column("signal_id", Text, primary_key=True),  # The versioned hash of what it says.
+    Column("signal_type", Text, nullable=False),
+    Column("subtype", Text),
+    Column("run_key", Text, nullable=False),
+    Column("occurred_at", Instant, nullable=False),  # Outranks the timestamp in `body`.
+    Column("received_at", Instant, nullable=False),
+    Column("agent", Text, nullable=False),
+    Column("skill", Text),  # Only if it names one itself. Otherwise its run's applies.
+    Column("confidence", Double),
+    Column("quality", Double),
+    Column("own", Boolean, nullable=False),  # Written by Signalbox: never a run or volume.
+    Column("source", Text, nullable=False),
+    Column("folder", Text),  # The `.signals/` folder that it was found in.
+    Column("body", Text, nullable=False),  # The `Signal` as JSON.
+    Index("signals_by_time", "occurred_at"),
+    Index("signals_by_run", "run_key"),
+)
+
+# Each run's latest word on each matter. A `*_at` column dates the value beside it, so that the
+# order of arrival does not matter.
+runs = Table(
+    "runs",
+    metadata,
+    Column("run_key", Text, primary_key=True),  # The id, scoped to its project if need be.
+    Column("run_id", Text, nullable=False),  # As given, or made up.
+    Column("agent", Text),  # Who did the work, never who rated it.
+    Column("first_at", Instant),  # Of its execution and escalation signals.
+    Column("last_at", Instant),
+    Column("done_at", Instant),  # Of its latest signal of subtype `done`.
+    Column("named_skill", Text),
+    Column("named_skill_at", Instant),
+    Column("agent_skill", Text),  # The agent's name in lower case, when `skill_from` says so.
+    Column("skill", Text, Computed("coalesce(named_skill, agent_skill)", persisted=True)),
+    Column("confidence", Double),  # From execution signals.
+    Column("confidence_at", Instant),
+    Column("quality", Double),  # From outcomes.
+    Column("quality_at", Instant),
+    Index("runs_by_time", "last_at"),
+)
+
+# One row for each escalation signal, made at intake. People fill in the rest.
+escalations = Table(
+    "escalations",
+    metadata,
+    Column("signal_id", Text, primary_key=True),
+    Column("run_key", Text, nullable=False),
+    Column("raised_at", Instant, nullable=False),
+    Column("urgency", Text, nullable=False),  # `medium` when not given.
+    Column("subtype", Text),
+    Column("cause", Text, nullable=False),  # Its reason, else what it is blocked on, else empty.
+    Column("version", Integer, nullable=False, server_default="0"),
+    Column("claimed_by", Text),
+    Column("snoozed_until", Instant),
+    Column("answer", Text),
+    Column("closed_by", Text),
+    Column("closed_at", Instant),
+    Column("delivered_at", Instant),  # When the answer reached the agent.
+    Index("escalations_by_run", "run_key"),
+    Index("escalations_by_closing", "closed_at", "raised_at"),
+)
+
+source_files = Table(
+    "source_files",
+    metadata,
+    Column("path", Text, primary_key=True),
+    Column("size", BigInteger, nullable=False),
+    Column("mtime_ns", BigInteger, nullable=False),
+    Column("read_to", BigInteger, nullable=False, server_default=text("0")),
+)
+
+rejected = Table(
+    "rejected",
+    metadata,
+    Column("rejected_id", Text, primary_key=True),
+    Column("path", Text),
+    Column("source", Text, nullable=False),  # With its line, as people see it.
+    Column("reason", Text, nullable=False),
+    Column("excerpt", Text, nullable=False),
+    Column("rejected_at", Instant, nullable=False),
+)

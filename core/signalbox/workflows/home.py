@@ -1,0 +1,59 @@
+"""A home: a folder with its settings, its registry files and its store."""
+
+import os
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Self
+
+from signalbox import privacy
+from signalbox.errors import SignalboxError
+from signalbox.paths import find_home, make_state_folder
+from signalbox.settings import Settings, load_settings
+from signalbox.store import Store, runs, state
+
+
+@dataclass(frozen=True, eq=False)
+class Home:
+    path: Path
+    settings: Settings
+    store: Store
+
+    @classmethod
+    def open(cls, path: str | os.PathLike[str] | None = None) -> Self:
+        folder = Path(find_home(path))
+        try:
+            settings = load_settings(folder)
+            state_folder = Path(make_state_folder(folder))
+        except OSError as error:
+            raise SignalboxError(f"{folder} cannot be used as a home: {error}") from None
+        home = cls(folder, settings, Store(state_folder, settings.database_url))
+        home._follow_skill_setting()
+        return home
+
+    @property
+    def state_folder(self) -> Path:
+        return self.store.folder
+
+    @property
+    def registry_folder(self) -> Path:
+        return self.resolve(self.settings.registry)
+
+    def resolve(self, configured: str) -> Path:
+        """A path from the settings, which is relative to the home."""
+        return self.path / Path(configured).expanduser()
+
+    def sanitise(self, text: str) -> str:
+        """Text as it may leave: in a file, a proposal, a report or a prompt."""
+        return privacy.sanitise(text, self.settings.privacy.names)
+
+    def close(self) -> None:
+        self.store.close()
+
+    def _follow_skill_setting(self) -> None:
+        wanted = self.settings.skill_from
+        with self.store.read() as db:
+            applied = state.get(db, "skill_from") or "skill_used"
+        if applied != wanted:
+            with self.store.write() as db:
+                runs.take_skills_from_agents(db, wanted == "agent_name")
+                state.put(db, "skill_from", wanted)

@@ -1,0 +1,1 @@
+"""Rows for the doors to show. Nothing here writes."""

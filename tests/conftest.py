@@ -1,0 +1,78 @@
+import os
+import uuid
+
+import pytest
+from hypothesis import HealthCheck, settings
+from sqlalchemy import create_engine, make_url
+
+from signalbox.workflows.home import Home
+from tests.support.box import Box
+
+settings.register_profile(
+    "quick",
+    derandomize=True,
+    database=None,
+    deadline=None,
+    max_examples=50,
+    suppress_health_check=[HealthCheck.too_slow],
+)
+settings.load_profile("quick")
+
+# Tests get a user folder of their own, but downloading the model once is enough.
+os.environ.setdefault("HF_HOME", os.path.expanduser("~/.cache/huggingface"))
+os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+
+
+@pytest.fixture(autouse=True)
+def isolated_user(tmp_path_factory, monkeypatch):
+    """No test sees the settings, credentials or agent files of whoever runs it."""
+    folder = tmp_path_factory.mktemp("user")
+    private = ("SIGNALBOX_", "CLAUDE", "ANTHROPIC_", "OPENAI_", "GITHUB_", "GH_", "XDG_")
+    for name in [name for name in os.environ if name.startswith(private)]:
+        monkeypatch.delenv(name)
+    monkeypatch.setenv("HOME", str(folder))
+    monkeypatch.setenv("USERPROFILE", str(folder))
+    monkeypatch.chdir(folder)
+
+
+@pytest.fixture
+def postgres_url():
+    """An empty database on the server that TEST_POSTGRES_URL names."""
+    if not (server := os.environ.get("TEST_POSTGRES_URL")):
+        pytest.skip("TEST_POSTGRES_URL is not set")
+    url = make_url(server).set(drivername="postgresql+psycopg")
+    name = f"test_{uuid.uuid4().hex}"
+    admin = create_engine(url, isolation_level="AUTOCOMMIT")
+    with admin.connect() as db:
+        db.exec_driver_sql(f"CREATE DATABASE {name}")
+    yield url.set(database=name).render_as_string(hide_password=False)
+    with admin.connect() as db:
+        db.exec_driver_sql(f"DROP DATABASE {name} WITH (FORCE)")
+    admin.dispose()
+
+
+@pytest.fixture
+def box(tmp_path):
+    """A temporary home on SQLite."""
+    box = Box(tmp_path / "home")
+    yield box
+    box.close()
+
+
+@pytest.fixture(params=["sqlite", pytest.param("postgres", marks=pytest.mark.postgres)])
+def any_box(request, tmp_path):
+    """A temporary home, once on each database."""
+    url = request.getfixturevalue("postgres_url") if request.param == "postgres" else None
+    box = Box(tmp_path / "home", url)
+    yield box
+    box.close()
+
+
+@pytest.fixture
+def home(box) -> Home:
+    return box.home
+
+
+@pytest.fixture
+def any_home(any_box) -> Home:
+    return any_box.home
