@@ -1,8 +1,5 @@
 """Create the access tables."""
 
-import sqlalchemy as sa
-from alembic import op
-
 revision = "0009"
 down_revision = "0008"
 

@@ -1,0 +1,76 @@
+"""The guard that every page passes through, under `signalbox serve` and `streamlit run` alike."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import NoReturn
+
+import streamlit as st
+
+from signalbox.errors import InvalidInputError
+from signalbox.model.actor import Actor, local_user
+from signalbox.model.hosts import is_loopback, is_own_host, is_own_origin
+from signalbox.model.time import now
+from signalbox.settings.server import SignIn
+from signalbox.workflows.home import Home
+from signalbox.workflows.sign_in import actor_for, is_current, provider_details
+
+
+def current_actor(home: Home) -> Actor:
+    """Who is looking. Stops the page unless they are allowed to."""
+    if (sign_in := home.settings.sign_in) is None:
+        if not _is_local_visit():
+            _refuse(
+                "Without sign-in, this dashboard answers only on its own machine, at localhost."
+            )
+        return local_user()
+    claims = st.user.to_dict()
+    if not is_current(claims, sign_in, now()):
+        _ask_to_sign_in(home, sign_in)
+    if (actor := actor_for(claims, sign_in)) is None:
+        with _card():
+            st.warning("This account has no access. Ask an admin to add your email or group.")
+            st.text(f"Signed in as {claims.get('email') or claims.get('sub')}")
+            st.button("Sign out", on_click=st.logout)
+        st.stop()
+    return actor
+
+
+def show_account(home: Home, actor: Actor) -> None:
+    if home.settings.sign_in:
+        st.text(f"{actor.name} · {actor.role}")
+        st.button("Sign out", on_click=st.logout, icon=":material/logout:", type="tertiary")
+
+
+def _is_local_visit() -> bool:
+    """`signalbox serve` has checked this already, but a bare `streamlit run` has not."""
+    address, host = st.context.ip_address, st.context.headers.get("Host")
+    if isinstance(address, str) and not is_loopback(address):
+        return False
+    origin = st.context.headers.get("Origin")
+    return host is None or (is_own_host(host, None) and is_own_origin(origin, host, None))
+
+
+def _ask_to_sign_in(home: Home, sign_in: SignIn) -> NoReturn:
+    if "auth" not in (st.secrets if st.secrets.load_if_toml_exists() else ()):
+        try:
+            st.secrets.merge_programmatic_secrets({"auth": provider_details(home, sign_in)})
+        except InvalidInputError:
+            _refuse("Sign-in is not fully set up. `signalbox serve` says what is missing.")
+    with _card():
+        st.write("Sign in with your organisation's account to continue.")
+        st.button("Sign in", on_click=st.login, type="primary", icon=":material/login:")
+    st.stop()
+
+
+def _refuse(message: str) -> NoReturn:
+    with _card():
+        st.error(message)
+    st.stop()
+
+
+@contextmanager
+def _card() -> Iterator[None]:
+    st.space("large")
+    with st.container(horizontal_alignment="center"), st.container(border=True, width=440):
+        st.title("Signalbox", anchor=False)
+        yield

@@ -1,0 +1,1 @@
+"""One process on one port: the dashboard, the HTTP API, MCP and the scheduler."""
