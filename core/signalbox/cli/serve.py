@@ -5,9 +5,11 @@ from typing import Annotated
 
 import typer
 
+from signalbox.cli import tokens
 from signalbox.cli.common import open_home
 
 app = typer.Typer()
+app.add_typer(tokens.app, name="tokens")
 
 
 @app.command()

@@ -1,0 +1,28 @@
+"""Agents' tokens."""
+
+from datetime import datetime
+
+from sqlalchemy import Connection, insert, select, update
+
+from signalbox.model.access import Token
+from signalbox.store.tables.access import tokens
+
+_WITHOUT_HASH = select(*(column for column in tokens.c if column.name != "secret_hash"))
+
+
+def add(db: Connection, token: Token, secret_hash: str) -> None:
+    db.execute(insert(tokens).values(**token.model_dump(), secret_hash=secret_hash))
+
+
+def by_hash(db: Connection, secret_hash: str) -> Token | None:
+    row = db.execute(_WITHOUT_HASH.where(tokens.c.secret_hash == secret_hash)).mappings().first()
+    return Token.model_validate(dict(row)) if row else None
+
+
+def everything(db: Connection) -> list[Token]:
+    rows = db.execute(_WITHOUT_HASH.order_by(tokens.c.created_at, tokens.c.token_id))
+    return [Token.model_validate(dict(row)) for row in rows.mappings()]
+
+
+def revoke(db: Connection, token_id: str, at: datetime) -> None:
+    db.execute(update(tokens).where(tokens.c.token_id == token_id).values(revoked_at=at))
