@@ -1,0 +1,56 @@
+"""Plotly, alike on every page and in both themes."""
+
+from collections.abc import Sequence
+from datetime import datetime
+from typing import Any, Literal
+
+import plotly.graph_objects as go
+import streamlit as st
+
+from signalbox.dashboard import palette, times
+
+GUIDE_LINE = {"color": palette.HEX[palette.NEUTRAL], "dash": "dot", "width": 1.5}
+
+
+def figure(*, height: int = 300, x: str | None = None, y: str | None = None) -> go.Figure:
+    """An empty figure. Streamlit's theme supplies the colours of its text, grid and background."""
+    return go.Figure(
+        layout={
+            "height": height,
+            "margin": {"l": 0, "r": 8, "t": 28, "b": 0},
+            "colorway": palette.SERIES,
+            "legend": {"orientation": "h", "x": 0, "y": 1.02, "yanchor": "bottom"},
+            "hoverlabel": {"align": "left", "namelength": -1},
+            "xaxis": {"title": x, "automargin": True},
+            "yaxis": {"title": y, "automargin": True},
+        }
+    )
+
+
+def mark_time(chart: go.Figure, moment: datetime, label: str, tone: palette.Tone) -> None:
+    """A labelled vertical line. The label must be ours, or have been through `text.for_chart`."""
+    x, colour = times.local(moment), palette.HEX[tone]
+    line = {"color": colour, "dash": "dash", "width": 2}
+    chart.add_shape(type="line", x0=x, x1=x, y0=0, y1=1, yref="paper", line=line)
+    chart.add_annotation(
+        x=x, y=1, yref="paper", yanchor="bottom", text=label, showarrow=False, font_color=colour
+    )
+
+
+def show(
+    chart: go.Figure,
+    key: str,
+    *,
+    alt: str | None = None,
+    select: Sequence[Literal["points", "box", "lasso"]] = (),
+) -> list[dict[str, Any]]:
+    """Draw a figure. With `select`, gives the chosen points, each with its `customdata`."""
+    config = {"displaylogo": False, "displayModeBar": "hover" if "lasso" in select else False}
+    if not select:
+        chart.update_layout(dragmode=False)  # So that a finger on the chart scrolls the page.
+        st.plotly_chart(chart, key=key, config=config, alt=alt)
+        return []
+    event = st.plotly_chart(
+        chart, key=key, config=config, alt=alt, on_select="rerun", selection_mode=select
+    )
+    return list(event["selection"]["points"])

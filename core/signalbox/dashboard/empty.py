@@ -1,0 +1,52 @@
+"""What a page says when it has nothing to show, and what to do next."""
+
+import streamlit as st
+
+from signalbox.dashboard import cycles, links, palette
+from signalbox.model.actor import Actor
+from signalbox.workflows.home import Home
+from signalbox.workflows.queries.signals import has_signals
+
+
+def explain(home: Home, actor: Actor, clear: str, next_step: str = "") -> None:
+    """Whichever of the three states is true. `clear` says what there is none of."""
+    from signalbox.workflows.queries.reports import list_cycles
+
+    if not has_signals(home):
+        no_signals()
+    elif not list_cycles(home, 1):
+        not_analysed(home, actor)
+    else:
+        all_clear(clear, next_step)
+
+
+def no_signals(*, link_to_upload: bool = True) -> None:
+    with st.container(border=True):
+        _heading("inbox", palette.NEUTRAL, "No signals yet")
+        st.markdown("A signal is the short JSON report that an agent writes about a run.")
+        st.code(
+            "signalbox init          # have this project's agents write signals\n"
+            "signalbox run FOLDER    # or read those that you already have\n"
+            "signalbox demo          # or look around on sample data",
+            language="bash",
+        )
+        if link_to_upload:
+            links.link("Upload signal files", "inbox", "upload", view="upload")
+
+
+def not_analysed(home: Home, actor: Actor) -> None:
+    with st.container(border=True):
+        _heading("pending", palette.WAITING, "Not analysed yet")
+        st.markdown("Signals are stored, but no cycle has looked for what recurs in them.")
+        cycles.run_button(home, actor, key="run-first-cycle")
+
+
+def all_clear(clear: str, next_step: str = "") -> None:
+    """Both texts are Markdown of ours."""
+    with st.container(border=True):
+        _heading("check_circle", palette.GOOD, "All clear")
+        st.markdown(f"{clear} {next_step}")
+
+
+def _heading(icon: str, tone: palette.Tone, title: str) -> None:
+    st.subheader(f":{tone}[:material/{icon}:] {title}", anchor=False)

@@ -1,0 +1,38 @@
+"""The frame: the list of pages, the logo and the style."""
+
+from pathlib import Path
+
+import streamlit as st
+
+from signalbox.dashboard import links, text
+from signalbox.errors import SignalboxError
+
+_HERE = Path(__file__).parent
+_SECTIONS = {
+    "Decide": {"inbox": "inbox", "patterns": "repeat", "proposals": "rate_review"},
+    "Understand": {"clusters": "bubble_chart", "calibration": "balance", "skills": "monitoring"},
+    "Maintain": {"recall": "search", "routines": "build", "loop": "cycle"},
+}
+
+
+def main() -> None:
+    """Draw the page that the URL names."""
+    icon = str(_HERE / "icon.svg")
+    st.set_page_config(page_icon=icon, layout="wide", initial_sidebar_state=210)
+    st.logo(str(_HERE / "logo.svg"), icon_image=icon, size="large")
+    st.html(_HERE / "style.css")
+    sections = {
+        section: [_page(name, icon) for name, icon in icons.items() if links.file(name).exists()]
+        for section, icons in _SECTIONS.items()
+    }
+    page = st.navigation(sections, expanded=True)
+    try:
+        page.run()
+    except SignalboxError as error:
+        text.error(error)
+
+
+def _page(name: str, icon: str) -> st.Page:
+    return st.Page(
+        links.file(name), title=name.title(), icon=f":material/{icon}:", default=name == "inbox"
+    )

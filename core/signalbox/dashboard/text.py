@@ -1,0 +1,49 @@
+"""The one place where text from signals, files and people is made safe to show.
+
+Nearly every Streamlit label renders Markdown, and would fetch an image that a signal names.
+"""
+
+import html
+import textwrap
+
+import streamlit as st
+
+from signalbox.privacy import markdown_text, terminal_text
+
+
+def escape(value: object, limit: int | None = None) -> str:
+    """One inert line for a label, heading, caption, help or toast. Apply it once, last."""
+    return markdown_text(shorten(str(value), limit) if limit else str(value))
+
+
+def for_chart(value: object, limit: int = 200, wrap: int | None = None) -> str:
+    """Inert in Plotly's names, ticks and hover text, which render a subset of HTML."""
+    line = shorten(terminal_text(str(value)), limit)
+    lines = textwrap.wrap(line, wrap) if wrap else [line]
+    return "<br>".join(html.escape(part, quote=False).replace("%{", "%&#123;") for part in lines)
+
+
+def shorten(value: str, limit: int) -> str:
+    line = " ".join(value.split())
+    return line if len(line) <= limit else f"{line[: limit - 1].rstrip()}…"
+
+
+def plain(value: object) -> None:
+    """Show text as written, line breaks included."""
+    st.text(terminal_text(str(value)))
+
+
+def field(label: str, value: object) -> None:
+    """Text as written under a small label of ours. Nothing, if there is none."""
+    if value not in (None, ""):
+        with st.container(gap=None):
+            st.caption(label)
+            plain(value)
+
+
+def error(problem: object) -> None:
+    st.error(escape(problem), icon=":material/error:")
+
+
+def count(number: int, noun: str, plural: str | None = None) -> str:
+    return f"{number:,} {noun if number == 1 else plural or noun + 's'}"
