@@ -7,7 +7,9 @@ from signalbox.textfiles import decode_text, write_atomically
 TEXT = "Café “menü” costs €5\r\n"
 
 
-@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "cp1252"])
+@pytest.mark.parametrize(
+    "encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "cp1252"]
+)
 def test_every_encoding_gives_the_same_text(encoding):
     assert decode_text(TEXT.encode(encoding)) == TEXT
 

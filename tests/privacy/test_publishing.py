@@ -42,7 +42,18 @@ def test_names_are_masked_as_whole_words_in_any_case():
     assert sanitise(text, names) == "[name] skimmed [name]'s [name] branch [code] [name]さん"
 
 
-PIECES = [*"@/:. `[]\n", "kim", "a.com", "https://", "/home/", "```", "token=", "www.", "C:\\Users\\", "x1"]
+PIECES = [
+    *"@/:. `[]\n",
+    "kim",
+    "a.com",
+    "https://",
+    "/home/",
+    "```",
+    "token=",
+    "www.",
+    "C:\\Users\\",
+    "x1",
+]
 
 
 @settings(max_examples=300, derandomize=True, deadline=None)
@@ -52,7 +63,9 @@ def test_sanitising_twice_changes_nothing(text):
     assert sanitise(once, ["kim", "url"]) == once
 
 
-@pytest.mark.parametrize("run_id", ["ae02e3f3-42e9-43bd-ae7a-19757f5456ed", "9fceb02d" * 4, "1234", "run-17"])
+@pytest.mark.parametrize(
+    "run_id", ["ae02e3f3-42e9-43bd-ae7a-19757f5456ed", "9fceb02d" * 4, "1234", "run-17"]
+)
 def test_an_opaque_run_id_is_published_as_it_is(run_id):
     assert public_run_id(run_id) == run_id
 

@@ -90,14 +90,33 @@ def test_talk_about_secrets_keeps_its_meaning(text):
 
 
 def test_values_are_masked_by_their_key_at_any_depth():
-    value = {"env": [{"DB_PASSWORD": "hunter", "tokens_in": "12", "token": None}], TOKENS[0]: [TOKENS[1]]}
+    value = {
+        "env": [{"DB_PASSWORD": "hunter", "tokens_in": "12", "token": None}],
+        TOKENS[0]: [TOKENS[1]],
+    }
     assert mask_secrets_in(value) == {
         "env": [{"DB_PASSWORD": "[secret]", "tokens_in": "12", "token": None}],
         "[secret]": ["[secret]"],
     }
 
 
-PIECES = ["password", "token", "=", ": ", " ", '"', "\n", "://", "@", ":", "a1", "word", "Bearer ", ".", TOKENS[0]]
+PIECES = [
+    "password",
+    "token",
+    "=",
+    ": ",
+    " ",
+    '"',
+    "\n",
+    "://",
+    "@",
+    ":",
+    "a1",
+    "word",
+    "Bearer ",
+    ".",
+    TOKENS[0],
+]
 
 
 @settings(max_examples=300, derandomize=True, deadline=None)

@@ -1,10 +1,11 @@
 """A signal in canonical form: what is stored, listed and analysed."""
 
+import re
 from typing import Any, Literal
 
 from pydantic import ConfigDict, Field
 
-from signalbox.model.base import Value
+from signalbox.model.base import Value, stable_id
 from signalbox.model.time import Time
 
 EXECUTION = "execution"
@@ -12,11 +13,26 @@ ESCALATION = "escalation"
 OUTCOME = "outcome"
 PARTNERSHIP = "partnership"
 LESSON = "lesson"
+UNKNOWN_AGENT = "unknown"
 WORK_TYPES = (EXECUTION, ESCALATION)
 """The types whose signals count as runs, and whose notes are analysed."""
 
 Urgency = Literal["low", "medium", "high", "critical"]
 Effort = Literal["none", "minimal", "moderate", "significant"]
+
+
+# A UUID, or a long stretch of hex digits, or of letters and digits as in a ULID.
+_LOOKS_UNIQUE = re.compile(
+    r"(?i)[0-9a-f]{16}|[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-|(?<![0-9a-z])(?=(?:[a-z]*\d){3})[0-9a-z]{21}"
+)
+
+
+def run_key(run_id: str, project: str | None = None) -> str:
+    """What identifies a run. Slugs get reused, so one is scoped to its project when there is one."""
+    is_scoped = project and not _LOOKS_UNIQUE.search(run_id[:200])
+    key = f"{project}::{run_id}" if is_scoped else run_id
+    # PostgreSQL cannot index a long value.
+    return key if len(key) <= 200 else f"{key[:160]}~{stable_id(key, length=32)}"
 
 
 class Usage(Value):
@@ -38,7 +54,7 @@ class Signal(Value):
     run_id: str | None = None
     timestamp: Time
     timestamp_inferred: bool = False
-    agent_name: str = "unknown"
+    agent_name: str = UNKNOWN_AGENT
     project: str | None = None
     session_id: str | None = None
 
@@ -66,6 +82,9 @@ class Signal(Value):
 
     # A lesson's text. Its subtype is `learning` or `failed-task`.
     message: str | None = None
+
+    unread: dict[str, Any] = Field(default_factory=dict)
+    """Values of known fields that could not be used, such as a score of 9, as they came."""
 
     @property
     def kind(self) -> str:

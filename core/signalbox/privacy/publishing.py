@@ -19,8 +19,14 @@ _PRIVATE = (
     ("[code]", r"(?s)(`{3,}+|~{3,}+).*?(?:\1[`~]*|\Z)|(?i:<pre\b.*?(?:</pre>|\Z))"),
     ("[url]", r"(?i)(?:(?<![a-z0-9+])[a-z][a-z0-9+]{0,20})?://" + _REST_OF_URL),
     ("[url]", r"(?<![\w.-])[\w.-]++@[A-Za-z][\w.-]*+:(?=[\w~/.-]{0,80}(?:/|\.git))" + _REST_OF_URL),
-    ("[email]", r"(?<![\w.%+-])(?:mailto:)?[\w.%+-]++(?:'[\w.%+-]++)?@(?:[\w-]{1,63}\.){1,8}[^\W\d_]{2,}+(?![\w])"),
-    ("[url]", rf"(?<![\w.-])(?:(?i:www)\.|(?:[\w-]{{1,63}}\.){{1,8}}(?:{_DOMAINS})(?::\d{{1,5}})?/){_REST_OF_URL}"),
+    (
+        "[email]",
+        r"(?<![\w.%+-])(?:mailto:)?[\w.%+-]++(?:'[\w.%+-]++)?@(?:[\w-]{1,63}\.){1,8}[^\W\d_]{2,}+(?![\w])",
+    ),
+    (
+        "[url]",
+        rf"(?<![\w.-])(?:(?i:www)\.|(?:[\w-]{{1,63}}\.){{1,8}}(?:{_DOMAINS})(?::\d{{1,5}})?/){_REST_OF_URL}",
+    ),
     (
         "[home]",
         r"(?i:\b[a-z]:[\\/]{1,2}(?:Users|Documents and Settings)[\\/]{1,2})"
@@ -71,7 +77,9 @@ def public_run_id(run_id: str) -> str:
 
 @lru_cache(maxsize=8)
 def _names_pattern(names: tuple[str, ...]) -> re.Pattern[str] | None:
-    longest_first = sorted((name.split() for name in names if name.strip()), key=lambda words: -len("".join(words)))
+    longest_first = sorted(
+        (name.split() for name in names if name.strip()), key=lambda words: -len("".join(words))
+    )
     if not longest_first:
         return None
     spellings = "|".join(r"[\s._-]{1,3}".join(map(re.escape, words)) for words in longest_first)

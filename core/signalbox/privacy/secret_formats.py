@@ -25,7 +25,10 @@ FORMATS: dict[str, tuple[tuple[str, ...], str]] = {
         ("ghp_", "gho_", "ghu_", "ghs_", "ghr_", "github_pat_"),
         r"gh[pousr]_[A-Za-z0-9]{20,}|github_pat_\w{20,}",
     ),
-    "GitLab": (("glpat-", "glrt-", "gldt-", "glptt-", "glcbt-"), r"gl(?:pat|rt|dt|ptt|cbt)-[\w-]{20,}"),
+    "GitLab": (
+        ("glpat-", "glrt-", "gldt-", "glptt-", "glcbt-"),
+        r"gl(?:pat|rt|dt|ptt|cbt)-[\w-]{20,}",
+    ),
     "AWS": (("akia", "asia"), _START + r"(?:AKIA|ASIA)[A-Z0-9]{16}(?![A-Za-z0-9])"),
     "Google": (("aiza", "ya29.", "gocspx-"), r"AIza[\w-]{35}|ya29\.[\w-]{20,}|GOCSPX-[\w-]{20,}"),
     "Slack": (("xox", "xapp-"), _START + r"(?:xox[abeoprs]|xapp)-[A-Za-z0-9-]{10,}"),

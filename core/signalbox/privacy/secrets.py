@@ -11,7 +11,10 @@ _HINTS = sorted({hint for hints, _ in FORMATS.values() for hint in hints}.union(
 # Compiled on first use: most text needs none of the patterns, and the hook must start quickly.
 _compiled = cache(re.compile)
 _ANY_HINT = "|".join(
-    re.escape(first) + "(?:" + "|".join(re.escape(hint[1:]) for hint in _HINTS if hint[0] == first) + ")"
+    re.escape(first)
+    + "(?:"
+    + "|".join(re.escape(hint[1:]) for hint in _HINTS if hint[0] == first)
+    + ")"
     for first in sorted({hint[0] for hint in _HINTS})
 )
 
@@ -80,7 +83,9 @@ def _assigned_secret(match: re.Match[str]) -> tuple[int, int] | None:
         value, start = match["quoted"], match.start("quoted")
     else:
         # Stop at the next setting of a query or connection string, and leave the sentence its full stop.
-        value = _compiled(r"[&,](?=\w{1,30}=)|;(?=\w{1,30}=|[A-Z][a-z]+$)").split(match["bare"], 1)[0]
+        value = _compiled(r"[&,](?=\w{1,30}=)|;(?=\w{1,30}=|[A-Z][a-z]+$)").split(match["bare"], 1)[
+            0
+        ]
         value = value.rstrip(".,;:)}\\")
         start = match.start("bare")
     if not value.strip() or _compiled(_STAND_IN).fullmatch(value):

@@ -10,6 +10,7 @@ from sqlalchemy import (
     Integer,
     Table,
     Text,
+    false,
     text,
 )
 
@@ -31,9 +32,16 @@ signals = Table(
     Column("own", Boolean, nullable=False),  # Written by Signalbox: never a run or volume.
     Column("source", Text, nullable=False),
     Column("folder", Text),  # The `.signals/` folder that it was found in.
+    Column("follows_run", Boolean, nullable=False, server_default=false()),  # An undated outcome.
     Column("body", Text, nullable=False),  # The `Signal` as JSON.
     Index("signals_by_time", "occurred_at"),
     Index("signals_by_run", "run_key"),
+    Index(
+        "signals_following_runs",
+        "run_key",
+        sqlite_where=text("follows_run"),
+        postgresql_where=text("follows_run"),
+    ),
 )
 
 # Each run's latest word on each matter. A `*_at` column dates the value beside it, so that the
@@ -44,6 +52,7 @@ runs = Table(
     Column("run_key", Text, primary_key=True),  # The id, scoped to its project if need be.
     Column("run_id", Text, nullable=False),  # As given, or made up.
     Column("agent", Text),  # Who did the work, never who rated it.
+    Column("agent_at", Instant),
     Column("first_at", Instant),  # Of its execution and escalation signals.
     Column("last_at", Instant),
     Column("done_at", Instant),  # Of its latest signal of subtype `done`.
@@ -79,22 +88,29 @@ escalations = Table(
     Index("escalations_by_closing", "closed_at", "raised_at"),
 )
 
+# Files that have been read: how to tell that one is unchanged, and where a grown one resumes.
 source_files = Table(
     "source_files",
     metadata,
     Column("path", Text, primary_key=True),
     Column("size", BigInteger, nullable=False),
     Column("mtime_ns", BigInteger, nullable=False),
-    Column("read_to", BigInteger, nullable=False, server_default=text("0")),
+    Column("ctime_ns", BigInteger, nullable=False),
+    Column("read_to", BigInteger, nullable=False),
+    Column("lines_read", BigInteger, nullable=False),
+    Column("checksum", BigInteger, nullable=False),
 )
 
 rejected = Table(
     "rejected",
     metadata,
     Column("rejected_id", Text, primary_key=True),
-    Column("path", Text),
+    Column("path", Text),  # Null when it did not come from a file.
+    Column("line", BigInteger, nullable=False, server_default="0"),
     Column("source", Text, nullable=False),  # With its line, as people see it.
     Column("reason", Text, nullable=False),
     Column("excerpt", Text, nullable=False),
     Column("rejected_at", Instant, nullable=False),
+    Column("rules", Text),  # The release and limits that refused it. Others may take it.
+    Index("rejected_by_path", "path"),
 )

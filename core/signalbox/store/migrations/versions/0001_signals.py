@@ -23,16 +23,25 @@ def upgrade() -> None:
         sa.Column("own", sa.Boolean(), nullable=False),
         sa.Column("source", sa.Text(), nullable=False),
         sa.Column("folder", sa.Text()),
+        sa.Column("follows_run", sa.Boolean(), server_default=sa.text("0"), nullable=False),
         sa.Column("body", sa.Text(), nullable=False),
         sa.PrimaryKeyConstraint("signal_id"),
     )
     op.create_index("signals_by_run", "signals", ["run_key"])
     op.create_index("signals_by_time", "signals", ["occurred_at"])
+    op.create_index(
+        "signals_following_runs",
+        "signals",
+        ["run_key"],
+        sqlite_where=sa.text("follows_run"),
+        postgresql_where=sa.text("follows_run"),
+    )
     op.create_table(
         "runs",
         sa.Column("run_key", sa.Text(), nullable=False),
         sa.Column("run_id", sa.Text(), nullable=False),
         sa.Column("agent", sa.Text()),
+        sa.Column("agent_at", sa.BigInteger()),
         sa.Column("first_at", sa.BigInteger()),
         sa.Column("last_at", sa.BigInteger()),
         sa.Column("done_at", sa.BigInteger()),
@@ -73,16 +82,22 @@ def upgrade() -> None:
         sa.Column("path", sa.Text(), nullable=False),
         sa.Column("size", sa.BigInteger(), nullable=False),
         sa.Column("mtime_ns", sa.BigInteger(), nullable=False),
-        sa.Column("read_to", sa.BigInteger(), server_default=sa.text("0"), nullable=False),
+        sa.Column("ctime_ns", sa.BigInteger(), nullable=False),
+        sa.Column("read_to", sa.BigInteger(), nullable=False),
+        sa.Column("lines_read", sa.BigInteger(), nullable=False),
+        sa.Column("checksum", sa.BigInteger(), nullable=False),
         sa.PrimaryKeyConstraint("path"),
     )
     op.create_table(
         "rejected",
         sa.Column("rejected_id", sa.Text(), nullable=False),
         sa.Column("path", sa.Text()),
+        sa.Column("line", sa.BigInteger(), server_default="0", nullable=False),
         sa.Column("source", sa.Text(), nullable=False),
         sa.Column("reason", sa.Text(), nullable=False),
         sa.Column("excerpt", sa.Text(), nullable=False),
         sa.Column("rejected_at", sa.BigInteger(), nullable=False),
+        sa.Column("rules", sa.Text()),
         sa.PrimaryKeyConstraint("rejected_id"),
     )
+    op.create_index("rejected_by_path", "rejected", ["path"])

@@ -1,0 +1,86 @@
+"""Streams a file's lines in bounded memory, keeping a bookmark to resume from."""
+
+import codecs
+import zlib
+from collections.abc import Iterator
+from typing import IO
+
+from signalbox.model.intake import Bookmark
+from signalbox.textfiles import decode_text, wide_encoding
+
+_BLOCK = 1024 * 1024
+
+
+class Lines:
+    """Iterates over decoded lines with their line ends. Of a line over `longest` bytes, its start."""
+
+    def __init__(self, file: IO[bytes], longest: int, resume: Bookmark | None = None) -> None:
+        file.seek(0)
+        self._file = file
+        self._encoding = wide_encoding(file.read(64))
+        # A character takes up to four bytes, so what is kept of a long line is still too long.
+        self._longest = 4 * longest + 16
+        start = (
+            resume if resume and _checksum(file, resume.offset) == resume.checksum else Bookmark()
+        )
+        self.offset, self.number, self.checksum = start
+        """What has been given so far: bytes, complete lines, and the bytes' CRC-32."""
+        self.before: tuple[int, int, int] = start
+        """The same three, before the latest line."""
+        self.assumed_legacy = False
+        """Whether any line was neither UTF-8 nor UTF-16, and was read as Windows-1252."""
+        file.seek(self.offset)
+
+    @property
+    def bookmark(self) -> Bookmark:
+        return Bookmark(self.offset, self.number, self.checksum)
+
+    def __iter__(self) -> Iterator[str]:
+        while raw := self._file.readline(self._longest):
+            self.before = (self.offset, self.number, self.checksum)
+            # Windows PowerShell's >> appends UTF-16 to any file, and other tools append UTF-8.
+            if raw.startswith(b'{"'):
+                self._encoding = None
+            elif not self._encoding and raw.startswith((b"{\0", codecs.BOM_UTF16_LE)):
+                self._encoding = "utf-16-le"
+            if self._encoding or raw[-1] != 10:
+                yield self._finish(raw)
+                continue
+            self.offset += len(raw)
+            self.number += 1
+            self.checksum = zlib.crc32(raw, self.checksum)
+            yield self._decode(raw)
+
+    def _finish(self, raw: bytes) -> str:
+        """Read on to the true end of a line: in UTF-16 a newline's byte can be half a character."""
+        newline = "\n".encode(self._encoding or "utf-8")
+        kept = bytearray()
+        while raw:
+            raw += self._file.read(-len(raw) % len(newline))
+            self.offset += len(raw)
+            self.checksum = zlib.crc32(raw, self.checksum)
+            if raw.endswith(newline):
+                self.number += 1
+                return self._decode(bytes(kept + raw))
+            if len(kept) < self._longest:
+                kept += raw
+            raw = self._file.readline(self._longest)
+        return self._decode(bytes(kept))
+
+    def _decode(self, raw: bytes) -> str:
+        try:
+            return raw.decode(self._encoding or "utf-8").lstrip("\ufeff")
+        except UnicodeDecodeError:
+            if self._encoding:
+                return raw.decode(self._encoding, "replace").lstrip("\ufeff")
+            self.assumed_legacy = True
+            return decode_text(raw)
+
+
+def _checksum(file: IO[bytes], length: int) -> int | None:
+    """Of the file's first bytes, which tells a grown file from an edited one."""
+    file.seek(0)
+    checksum = 0
+    while length and (block := file.read(min(length, _BLOCK))):
+        checksum, length = zlib.crc32(block, checksum), length - len(block)
+    return None if length else checksum

@@ -1,0 +1,108 @@
+"""Folds new signals into their runs, with the same result in any order of arrival."""
+
+from collections.abc import Sequence
+from typing import Any
+
+from sqlalchemy import Connection, select, text, update
+
+from signalbox.model.intake import Arrival
+from signalbox.model.signal import EXECUTION, OUTCOME, PARTNERSHIP, UNKNOWN_AGENT, WORK_TYPES
+from signalbox.store.bulk import execute_many
+from signalbox.store.sql import batches
+from signalbox.store.tables.signals import runs, signals
+
+
+def _extreme(column: str, beats: str) -> str:
+    new, old = f"excluded.{column}", f"runs.{column}"
+    return f"{column} = CASE WHEN {new} {beats} {old} THEN {new} ELSE coalesce({old}, {new}) END"
+
+
+def _latest(column: str, matter: str) -> str:
+    """Take the value whose matter is dated later. On a tie the greater wins, whichever came first."""
+    new, old = (f"({row}.{matter}_at, {row}.{matter})" for row in ("excluded", "runs"))
+    is_later = f"{new} > {old} OR (runs.{matter}_at IS NULL AND excluded.{matter} IS NOT NULL)"
+    return f"{column} = CASE WHEN {is_later} THEN excluded.{column} ELSE runs.{column} END"
+
+
+_DATED = ("agent", "named_skill", "confidence", "quality")
+_MERGES = (
+    _extreme("first_at", "<"),
+    _extreme("last_at", ">"),
+    _extreme("done_at", ">"),
+    _latest("agent_skill", "agent"),
+    *(_latest(column, matter) for matter in _DATED for column in (matter, f"{matter}_at")),
+)
+_FOLD = f"""
+    INSERT INTO runs (
+        run_key, run_id, first_at, last_at, done_at, agent, agent_at, agent_skill,
+        named_skill, named_skill_at, confidence, confidence_at, quality, quality_at
+    ) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)
+    ON CONFLICT (run_key) DO UPDATE SET {", ".join(_MERGES)}
+"""
+_NO_WORK = (None,) * 10
+_FOLLOWS_RUN = text("follows_run")  # Spelled as in its partial index, or SQLite would not use that.
+
+
+def add(db: Connection, new: Sequence[tuple[Arrival, int]], skill_from_agent: bool) -> None:
+    """Fold in signals that were just stored, each with its time in microseconds."""
+    rows: list[tuple[Any, ...]] = []
+    for signal, at in new:
+        if signal.signal_type in WORK_TYPES:
+            rows.append(_work_row(signal, at, skill_from_agent))
+        elif signal.signal_type in (OUTCOME, PARTNERSHIP):
+            rated_at = None if signal.quality is None else at
+            rows.append((signal.run_key, signal.run_id, *_NO_WORK, signal.quality, rated_at))
+    execute_many(db, _FOLD, rows)
+    if rows and db.scalar(select(signals.c.run_key).where(_FOLLOWS_RUN).limit(1)):
+        for keys in batches(dict.fromkeys(row[0] for row in rows)):
+            _date_outcomes(db, keys)
+
+
+def _work_row(signal: Arrival, at: int, skill_from_agent: bool) -> tuple[Any, ...]:
+    is_execution, is_named = signal.signal_type == EXECUTION, signal.agent != UNKNOWN_AGENT
+    confidence = signal.confidence if is_execution else None
+    return (
+        signal.run_key,
+        signal.run_id,
+        at,
+        at,
+        at if is_execution and signal.subtype == "done" else None,
+        signal.agent,
+        at if is_named else None,
+        signal.agent.lower() if skill_from_agent and is_named else None,
+        signal.skill,
+        at if signal.skill else None,
+        confidence,
+        at if confidence else None,
+        None,
+        None,
+    )
+
+
+def _date_outcomes(db: Connection, run_keys: Sequence[str]) -> None:
+    """Move undated outcomes to their run's time, and see again which rating is the latest."""
+    undated = select(signals.c.run_key).where(_FOLLOWS_RUN, signals.c.run_key.in_(run_keys))
+    has_time = runs.c.run_key.in_(undated) & runs.c.last_at.is_not(None)
+    if not (keys := db.scalars(select(runs.c.run_key).where(has_time)).all()):
+        return
+    same_run = runs.c.run_key == signals.c.run_key
+    run_time = select(runs.c.last_at).where(same_run).scalar_subquery()
+    db.execute(
+        update(signals)
+        .where(_FOLLOWS_RUN, signals.c.run_key.in_(keys))
+        .values(occurred_at=run_time)
+    )
+    latest = (
+        select(signals)
+        .where(same_run, signals.c.quality.is_not(None))
+        .order_by(signals.c.occurred_at.desc(), signals.c.quality.desc())
+        .limit(1)
+    )
+    db.execute(
+        update(runs)
+        .where(runs.c.run_key.in_(keys))
+        .values(
+            quality=latest.with_only_columns(signals.c.quality).scalar_subquery(),
+            quality_at=latest.with_only_columns(signals.c.occurred_at).scalar_subquery(),
+        )
+    )
