@@ -1,6 +1,5 @@
 """The dashboard as an ASGI application, set up the same in whatever folder the server starts."""
 
-import os
 import tomllib
 from collections.abc import Iterator
 from pathlib import Path
@@ -32,15 +31,16 @@ def dashboard_app(home: Home) -> st.App:
     """Streamlit keeps its state in globals, so a process can make one of these."""
     sign_in = home.settings.sign_in
     secrets = {"auth": provider_details(home, sign_in)} if sign_in else None
-    os.environ["SIGNALBOX_HOME"] = str(home.path)
     shipped = tomllib.loads(Path(bundled(".streamlit/config.toml")).read_text(encoding="utf-8"))
     public_url = home.settings.server.public_url
     origins = {"server.corsAllowedOrigins": [public_url] if public_url else []}
     load_config_options(dict(_flatten(shipped)) | _OPTIONS | origins)
 
-    from signalbox.dashboard.navigation import main
+    from signalbox.dashboard import guard, navigation
 
-    return st.App(main, secrets=secrets)
+    guard.use_home(home)
+
+    return st.App(navigation.main, secrets=secrets)
 
 
 def _flatten(table: dict[str, Any], prefix: str = "") -> Iterator[tuple[str, Any]]:
