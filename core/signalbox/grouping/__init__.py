@@ -1,0 +1,1 @@
+"""Deciding which notes describe the same problem."""

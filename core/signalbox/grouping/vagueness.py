@@ -1,0 +1,58 @@
+"""Notes that complain without naming anything that could be fixed."""
+
+from signalbox.grouping.wording import FUNCTION_WORDS, gist, words
+
+# Words that fit any task: its materials, the effort, and how it felt.
+_GENERAL = frozenset(
+    """
+    agent answer api approach area aspect behavior behaviour bit bug build case change code codebase
+    command config configuration context data dependency detail doc document documentation edge env
+    environment error example failure file guidance guide info information infra infrastructure
+    input instruction issue job kind knowledge logic lot material matter message output overall part
+    piece pipeline place point problem procedure process project question readme reason repo
+    repository request requirement result run runbook script setting setup situation skill sort spec
+    spot step structure stuff system task test thing ticket tool tooling way work workaround
+    workflow
+
+    able adapt add adjust appear ask attempt become begin behave block blocker break broke broken
+    came check come complete cooperate cover deal describe dig encounter end expect experience
+    explain face fail feel felt fiddle fight figure find finish fix follow forth found gave give go
+    goes going gone guess guesswork handle happen help hit improve improvement improvise iterate
+    iteration keep kept knew know lack learn like look lost made make manage mean miss navigate need
+    occur pass plan provide ran read require resolve retry said say see seem set solve spend spent
+    start struggle stuck take taken think thought took trial try tweak understand understood update
+    use want waste went wish write written
+
+    actual additional ambiguity ambiguous annoy awkward bad basic better big brittle certain
+    challenge clarity clear clearer clunky common complex complexity complicate confuse confusion
+    convolute correct couple cumbersome date different difficult difficulty easier easy effort
+    eventual extra fiddly fine finicky first flakiness flaky fragile friction frustrate general
+    glitch good great hard harder headache helpful hiccup ideal inadequate incomplete inconsistent
+    incorrect insufficient intermittent large limit limitation little long longer main manual mess
+    messy minor misc miscellaneous mislead most multiple necessary normal obvious occasional odd
+    okay ok outdate pain painful particular poor pretty proper quirk quirky random relevant right
+    rough scatter simple slight slow slower slowness small smooth snag sparse specific stale
+    straightforward strange sure tedious thin time today tough tricky trickier trouble unclear
+    undocumented unexpected unfamiliar unhelpful unknown unreliable unstable unsure useful usual
+    vague various weird whole wrong
+    """.split()  # noqa: SIM905
+)
+_ENDINGS = {"s": "", "es": "", "ies": "y", "ied": "y", "d": "", "ed": "", "ly": "", "ing": ""}
+
+
+def is_vague(text: str) -> bool:
+    """Whether every word could be said of any task, as in "the docs were unclear". English only."""
+    return all(map(_is_general, words(gist(text))))
+
+
+def concrete_words(text: str) -> list[str]:
+    return [word for word in words(gist(text)) if not _is_general(word)]
+
+
+def _is_general(word: str) -> bool:
+    if word in FUNCTION_WORDS or word in _GENERAL or (word.isdigit() and len(word) < 3):
+        return True
+    roots = [word.removesuffix(end) + new for end, new in _ENDINGS.items() if word.endswith(end)]
+    if word.endswith("ing"):
+        roots += [word[:-3] + "e", word[:-4]]  # confusing, setting
+    return any(root in _GENERAL for root in roots)

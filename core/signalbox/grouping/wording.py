@@ -1,0 +1,54 @@
+"""The words of a note that bear on which problem it is."""
+
+import re
+
+# What differs between two reports of one problem, and what stands in for it. Masks go too, so
+# that a note and its sanitised copy in a registry file read alike.
+_INCIDENTALS = {
+    "mask": (r"\[(?:secret|email|handle|name|url|home|code)\]", " "),
+    "link": (r"\b(?:https?|ssh|git)://\S+", " "),
+    "address": (r"(?<![\w.+-])[\w.+-]+@[\w-]+\.[\w.-]+", " "),
+    "folders": (r"(?<![^\s(\"'`=])(?:[A-Za-z]:)?[\w.~-]*(?:[/\\][\w.@-]+)+[/\\](?=[\w.])", ""),
+    "time": (r"\b\d{4}-\d\d-\d\d(?:[T ]\d\d:\d\d[\d:.]*Z?)?", " "),
+    "uuid": (r"\b[0-9a-fA-F]{8}(?:-[0-9a-fA-F]{4}){3}-[0-9a-fA-F]{12}\b", " "),
+    "hash": (r"\b(?=[a-f]*\d)[0-9a-f]{7,}\b", " "),
+    "line": (r"(?<=[a-z]):\d+(?::\d+)?\b", ""),
+    "serial": (r"#\d+\b|\b\d{4,}\b", " "),  # Shorter numbers may be a status or a version.
+}
+_REPLACEMENTS = [(re.compile(pattern), stand_in) for pattern, stand_in in _INCIDENTALS.values()]
+_WORD = re.compile(r"[^\W_]+")
+_MAX_CHARACTERS = 2000  # More than the model reads.
+
+FUNCTION_WORDS = frozenset(
+    """
+    a about above after again against all almost along already also although always am among an and
+    another any anyone anything anyway anywhere are aren around as at away back be because been
+    before being below between both but by can cannot cant could couldn d did didn do does doesn
+    doing don done down during each either else enough etc even ever every everything everywhere few
+    for from further get gets getting got had hadn has hasn have haven having he her here him his
+    how however i if in instead into is isn it its itself just least less ll m many may me might
+    more most much must my myself neither never no nobody none nor not nothing now nowhere of off
+    often on once one only onto or other others our out over own per quite rather re really s same
+    several she should shouldn since so some somehow someone something sometimes somewhat somewhere
+    still such t than that the their them then there these they this those though through throughout
+    to too under until up upon us ve very via was wasn we well were weren what when where whether
+    which while who whose why will with within without won would wouldn yet you your
+    """.split()  # noqa: SIM905
+)
+
+
+def gist(text: str) -> str:
+    """The note without the links, folders, ids and serial numbers that should not split a group."""
+    text = kept = text[:_MAX_CHARACTERS]
+    for pattern, stand_in in _REPLACEMENTS:
+        kept = pattern.sub(stand_in, kept)
+    return " ".join((kept if _WORD.search(kept) else text).split())
+
+
+def words(text: str) -> list[str]:
+    return _WORD.findall(text.casefold())
+
+
+def stem(word: str) -> str:
+    """Enough of a word to match its other forms, in any language with suffixes."""
+    return word[:5]

@@ -1,0 +1,139 @@
+"""Embedding the notes that wait, and placing them in groups."""
+
+from collections.abc import Sequence
+from functools import lru_cache, partial
+from pathlib import Path
+
+import numpy as np
+
+from signalbox.grouping.assigning import assign, unplaced_parts
+from signalbox.grouping.describing import VAGUE
+from signalbox.grouping.encoder import Encoder, Matrix, ModelError, open_encoder, unit_rows
+from signalbox.grouping.near_misses import NearMiss, closest_groups
+from signalbox.grouping.wording import gist
+from signalbox.model.base import stable_id
+from signalbox.model.dimension import NOTE_DIMENSIONS, WHAT_WORKED
+from signalbox.model.progress import Progress, silent
+from signalbox.settings.grouping import DEFAULT_MODEL
+from signalbox.store import groups, placing, vectors
+from signalbox.workflows.home import Home
+
+_ROUND = 10_000
+_RECENT = 10_000
+_OFFERED_FROM = 1_000
+_END_OF_TIME = 2**62
+_EMBEDDED_AT_ONCE = 2_000
+_STORED_AS = np.dtype("<f2")
+
+_open_encoder = lru_cache(maxsize=2)(open_encoder)
+
+
+def group_pending(home: Home, progress: Progress = silent) -> list[str]:
+    """Place every text that waits, and return warnings. The caller holds the cycle's lock."""
+    with home.store.read() as db:
+        waiting = placing.pending_counts(db)
+    done, total = 0, sum(waiting.values())
+    try:
+        for dimension, count in waiting.items():
+            # Only as many as wait now, or a steady stream of signals would keep the cycle here.
+            for start in range(0, count, _ROUND):
+                size = min(_ROUND, count - start)
+                progress("Grouping notes", done, total)
+                while not _place_oldest(home, dimension, size, progress):
+                    pass
+                done += size
+                progress("Grouping notes", done, total)
+    except ModelError as error:
+        return [f"{error} Notes that are stored and wait to be grouped: {total - done}."]
+    return []
+
+
+def load_encoder(home: Home) -> Encoder:
+    """The configured model, loaded once in a process. Raises `ModelError`."""
+    model = home.settings.grouping.model
+    is_path = model.startswith((".", "~")) or Path(model).is_absolute()
+    if model != DEFAULT_MODEL and (is_path or home.resolve(model).is_dir()):
+        model = str(home.resolve(model).absolute())
+    return _open_encoder(model)
+
+
+def vectors_for(
+    home: Home, texts: Sequence[str], progress: Progress = silent, *, verbatim: bool = False
+) -> Matrix:
+    """A row of length 1 for each text. Only texts that this model has not seen are embedded.
+
+    Unless `verbatim`, the texts are notes, and lose their ids, paths and links first.
+    """
+    model = home.settings.grouping.model
+    texts = texts if verbatim else [gist(text) for text in texts]
+    hashes = {text: _hash(text) for text in texts}
+    with home.store.read() as db:
+        stored = vectors.get(db, model, hashes.values())
+    missing = sorted((text for text, key in hashes.items() if key not in stored), key=len)
+    for start in range(0, len(missing), _EMBEDDED_AT_ONCE):
+        progress("Embedding", start, len(missing))
+        batch = missing[start : start + _EMBEDDED_AT_ONCE]
+        rows = load_encoder(home).encode(batch).astype(_STORED_AS)
+        fresh = {hashes[text]: row.tobytes() for text, row in zip(batch, rows, strict=True)}
+        with home.store.write(concurrent=True) as db:
+            vectors.save(db, model, fresh)
+        stored |= fresh
+        progress("Embedding", start + len(batch), len(missing))
+    return _unpack([stored[hashes[text]] for text in texts])
+
+
+def stored_vectors(home: Home, notes: Sequence[str]) -> tuple[list[int], Matrix]:
+    """The positions of the notes that have a vector, and those vectors. Never loads the model."""
+    hashes = [_hash(gist(note)) for note in notes]
+    with home.store.read() as db:
+        stored = vectors.get(db, home.settings.grouping.model, set(hashes))
+    found = [position for position, key in enumerate(hashes) if key in stored]
+    return found, _unpack([stored[hashes[position]] for position in found])
+
+
+def near_misses(home: Home, dimension: str | None = None, limit: int = 20) -> list[NearMiss]:
+    """Pairs of recent groups to offer as "same problem?", best first. Never loads the model."""
+    found = []
+    for name in [dimension] if dimension else [d for d in NOTE_DIMENSIONS if d != WHAT_WORKED]:
+        with home.store.read() as db:
+            known = placing.known(db, placing.candidates(db, name, _END_OF_TIME, _OFFERED_FROM))
+            apart = placing.separated(db, [old.group.group_id for old in known])
+        concrete = [old for old in known if old.group.review != VAGUE]
+        notes = [(note.text, old.group.group_id) for old in concrete for note in old.notes]
+        positions, rows = stored_vectors(home, [text for text, _ in notes])
+        found += closest_groups(rows, [notes[position][1] for position in positions], apart)
+    return sorted(found, key=lambda miss: (-miss.score, miss))[:limit]
+
+
+def _hash(text: str) -> str:
+    return stable_id(text, length=20)
+
+
+def _unpack(packed: Sequence[bytes]) -> Matrix:
+    if not packed:
+        return np.empty((0, 0), dtype=np.float32)
+    rows = np.frombuffer(b"".join(packed), dtype=_STORED_AS).reshape(len(packed), -1)
+    return unit_rows(rows.astype(np.float32))
+
+
+def _place_oldest(home: Home, dimension: str, count: int, progress: Progress) -> bool:
+    """One round, written whole or not at all. False if someone's decision overtook it."""
+    with home.store.read() as db:
+        waiting = placing.pending(db, dimension, count)
+        if not waiting:
+            return True
+        text_ids = {note.text_id for note in waiting}
+        placed = placing.placed_parts(db, text_ids)
+        nearby = placing.candidates(db, dimension, waiting[-1].first_seen, _RECENT)
+        known = placing.known(db, nearby)
+    embed = partial(vectors_for, home, progress=progress, verbatim=True)
+    new = unplaced_parts(waiting, placed)
+    changes = assign(dimension, new, known, embed, home.settings.grouping.margin)
+    with home.store.write() as db:
+        now = placing.known(db, [old.group.group_id for old in changes.relied_on])
+        if now != changes.relied_on or placing.placed_parts(db, text_ids) != placed:
+            return False
+        groups.save(db, changes.groups)
+        groups.place(db, changes.placements)
+        placing.mark_grouped(db, text_ids - {note.text_id for note in new})
+    return True
