@@ -60,6 +60,16 @@ class SourceFile(NamedTuple):
     bookmark: Bookmark
 
 
+class RunDetails(NamedTuple):
+    """What a signal says about its run's circumstances, for the performance log."""
+
+    project: str | None = None
+    session_id: str | None = None
+    model: str | None = None
+    task_type: str | None = None
+    duration_seconds: float | None = None
+
+
 class Arrival(NamedTuple):
     """A signal ready to store. A plain tuple, since a million may pass in one call."""
 
@@ -75,6 +85,9 @@ class Arrival(NamedTuple):
     skill: str | None
     confidence: float | None
     quality: float | None
+    recovery: float | None
+    tokens: int | None
+    details: RunDetails
     patterns: dict[str, list[str]] | None
     urgency: str
     cause: str

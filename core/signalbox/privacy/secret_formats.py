@@ -49,6 +49,7 @@ FORMATS: dict[str, tuple[tuple[str, ...], str]] = {
         ("npm_", "hf_", "gsk_", "xai-"),
         _START + r"(?:npm_|hf_|gsk_|xai-)[A-Za-z0-9]{30,}",
     ),
+    "Signalbox": (("sbx_",), r"sbx_[0-9a-f]{32,}"),
     "PyPI": (("pypi-ag",), r"pypi-Ag[\w-]{40,}"),
     "SendGrid": (("sg.",), _RUN_START + r"SG\.[\w-]{20,}+\.[\w-]{20,}"),
     "other vendors": (

@@ -1,14 +1,17 @@
 """One reader for each known field. Each gives the canonical value with secrets masked, or None."""
 
 from collections.abc import Callable
+from datetime import datetime
 from functools import lru_cache, partial
 from typing import Any
 
 from signalbox.privacy import mask_secrets, mask_secrets_in
 from signalbox.signals import spelling
+from signalbox.signals.leftovers import Leftovers, as_it_came
 from signalbox.signals.notes import read_notes, read_texts, says_nothing
 from signalbox.signals.scores import OutOfRangeError, read_count, read_score
 from signalbox.signals.spelling import Fields, Vocabulary, snake_case
+from signalbox.signals.times import read_time
 
 _NO_NAME = frozenset({"", "-", "n/a", "nil", "none", "null", "undefined", "unknown"})
 _GRADES = {"A": 5, "B": 3, "C": 1}
@@ -17,36 +20,7 @@ _REMARKS = frozenset({"note", "notes", "comment", "comments", "rationale", "reas
 _ONE_TO_FIVE = range(1, 6)
 
 
-class Leftovers:
-    """What one record held that could not be used. It is kept, so that nothing is lost."""
-
-    __slots__ = ("unread", "warnings")
-
-    def __init__(self) -> None:
-        self.unread: Fields = {}
-        self.warnings: list[str] = []
-
-    def keep(self, name: str, value: object, warning: str | None = None) -> None:
-        self.unread[name] = masked = as_it_came(value, name)
-        if warning:
-            self.warnings.append(f"{name} {warning}, so {masked!r:.60} was not used")
-
-
 Reader = Callable[[str, Any, Leftovers], object]
-
-
-def as_it_came(value: object, name: str = "") -> object:
-    """An unknown value, masked, and with 3.0 as 3 since formatters disagree about that."""
-    return _whole_numbers(mask_secrets_in(value, name))
-
-
-def _whole_numbers(value: object) -> object:
-    if isinstance(value, dict):
-        return {key: _whole_numbers(item) for key, item in value.items()}
-    if isinstance(value, list):
-        return [_whole_numbers(item) for item in value]
-    is_whole = isinstance(value, float) and value.is_integer() and abs(value) < 2**53
-    return int(value) if is_whole else value  # type: ignore[call-overload]
 
 
 def _identifier(name: str, value: object, left: Leftovers) -> str | None:
@@ -54,7 +28,7 @@ def _identifier(name: str, value: object, left: Leftovers) -> str | None:
         text = value.strip()
         return None if text.lower() in _NO_NAME else mask_secrets(text)
     if type(value) in (int, float):
-        return str(_whole_numbers(value))
+        return str(as_it_came(value))
     if isinstance(value, dict) and len(value) <= 8 and isinstance(value.get("name"), str):
         left.keep(name, value)
         return _identifier(name, value["name"], left)
@@ -112,6 +86,13 @@ def _flag(name: str, value: object, left: Leftovers) -> bool | None:
     if flag is None and value:
         left.keep(name, value, "must be true or false")
     return flag
+
+
+def _time(name: str, value: object, left: Leftovers) -> datetime | None:
+    time = read_time(value)
+    if time is None and value != "":
+        left.keep(name, value, "must be a time such as 2026-04-03T09:00:00Z")
+    return time
 
 
 def _score(name: str, value: object, left: Leftovers, lowest: int = 1) -> float | None:
@@ -185,6 +166,12 @@ def _usage(name: str, given: Fields, left: Leftovers) -> Fields:
     return usage
 
 
+def _unread_before(name: str, given: Fields, left: Leftovers) -> None:
+    """An exported signal brings its own leftovers."""
+    for key, value in given.items():
+        left.keep(mask_secrets(key), value)
+
+
 def _object(read: Callable[[str, Fields, Leftovers], object]) -> Reader:
     def read_object(name: str, value: object, left: Leftovers) -> object:
         if isinstance(value, dict):
@@ -199,6 +186,7 @@ def _object(read: Callable[[str, Fields, Leftovers], object]) -> Reader:
 READERS: dict[str, Reader] = {
     "schema_version": _name,
     "run_id": _identifier,
+    "timestamp": _time,
     "agent_name": _name,
     "project": _name,
     "session_id": _identifier,
@@ -221,5 +209,5 @@ READERS: dict[str, Reader] = {
     "continuation": _object(_continuation),
     "message": _prose,
     "timestamp_inferred": _flag,
-    "unread": _object(lambda name, given, left: left.unread.update(as_it_came(given))),
+    "unread": _object(_unread_before),
 }

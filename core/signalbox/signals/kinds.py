@@ -24,8 +24,7 @@ Kind = tuple[str, str | None]
 
 def read_kind(fields: Fields) -> Kind:
     """The type and subtype of a record with canonical keys."""
-    given, subtype = _word(fields, "signal_type"), _word(fields, "subtype")
-    signal_type, subtype = _stated_kind(given, subtype)
+    signal_type, subtype = _stated_kind(_word(fields, "signal_type"), _word(fields, "subtype"))
     if signal_type:
         return signal_type, subtype
     if fields.get("quality_rating") is not None:

@@ -5,7 +5,7 @@ from signalbox.signals.fields import READERS
 from signalbox.signals.kinds import Kind, is_kind, read_kind
 from signalbox.signals.spelling import Fields, Vocabulary
 
-_IN_PLACE = frozenset({*READERS, "signal_type", "subtype", "timestamp"})
+_IN_PLACE = frozenset({*READERS, "signal_type", "subtype"})
 _ESCALATION_FIELDS = (
     "reason",
     "severity",

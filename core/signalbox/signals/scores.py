@@ -49,3 +49,9 @@ def read_count(value: object) -> int | None:
     if isinstance(value, bool) or not isinstance(value, int | float):
         return None
     return round(value) if 0 <= value <= _LARGEST_COUNT else None
+
+
+def read_seconds(value: object) -> float | None:
+    """The duration in `12.5`, `"12.5"` or `"12.5s"`; None for anything else."""
+    match = re.fullmatch(r"([0-9]{1,9}(?:\.[0-9]+)?) ?(?:s|secs?|seconds?)?", str(value).strip())
+    return float(match[1]) if match else None

@@ -12,49 +12,59 @@ from signalbox.store.sql import batches
 from signalbox.store.tables.signals import runs, signals
 
 
-def _extreme(column: str, beats: str) -> str:
+def _extreme(column: str, beats: str = ">") -> str:
     new, old = f"excluded.{column}", f"runs.{column}"
     return f"{column} = CASE WHEN {new} {beats} {old} THEN {new} ELSE coalesce({old}, {new}) END"
 
 
-def _latest(column: str, matter: str) -> str:
-    """Take the value whose matter is dated later. On a tie the greater wins, whichever came first."""
+def _latest(matter: str, *with_it: str) -> str:
+    """Take the value that is dated later. On a tie the greater wins, whichever came first."""
     new, old = (f"({row}.{matter}_at, {row}.{matter})" for row in ("excluded", "runs"))
     is_later = f"{new} > {old} OR (runs.{matter}_at IS NULL AND excluded.{matter} IS NOT NULL)"
-    return f"{column} = CASE WHEN {is_later} THEN excluded.{column} ELSE runs.{column} END"
+    return ", ".join(
+        f"{column} = CASE WHEN {is_later} THEN excluded.{column} ELSE runs.{column} END"
+        for column in (matter, f"{matter}_at", *with_it)
+    )
 
 
-_DATED = ("agent", "named_skill", "confidence", "quality")
-_MERGES = (
+def _fold(columns: str, *merges: str) -> str:
+    marks = ", ".join("?" for _ in columns.split(","))
+    on_conflict = f"ON CONFLICT (run_key) DO UPDATE SET {', '.join(merges)}"
+    return f"INSERT INTO runs ({columns}) VALUES ({marks}) {on_conflict}"
+
+
+_DETAILS = ("project", "session_id", "model", "task_type", "duration_seconds")
+_FOLD_WORK = _fold(
+    "run_key, run_id, first_at, last_at, done_at, agent, agent_at, agent_skill, named_skill, "
+    "named_skill_at, confidence, confidence_at, tokens, tokens_at, " + ", ".join(_DETAILS),
     _extreme("first_at", "<"),
-    _extreme("last_at", ">"),
-    _extreme("done_at", ">"),
-    _latest("agent_skill", "agent"),
-    *(_latest(column, matter) for matter in _DATED for column in (matter, f"{matter}_at")),
+    *map(_extreme, ("last_at", "done_at", *_DETAILS)),
+    _latest("agent", "agent_skill"),
+    *map(_latest, ("named_skill", "confidence", "tokens")),
 )
-_FOLD = f"""
-    INSERT INTO runs (
-        run_key, run_id, first_at, last_at, done_at, agent, agent_at, agent_skill,
-        named_skill, named_skill_at, confidence, confidence_at, quality, quality_at
-    ) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)
-    ON CONFLICT (run_key) DO UPDATE SET {", ".join(_MERGES)}
-"""
-_NO_WORK = (None,) * 10
+_FOLD_RATING = _fold(
+    "run_key, run_id, quality, quality_at, recovery", _latest("quality"), _extreme("recovery")
+)
+# An update that changes nothing, since DO NOTHING would take no lock on a row that exists.
+_LOCK = _fold("run_key, run_id", "run_id = runs.run_id")
 _FOLLOWS_RUN = text("follows_run")  # Spelled as in its partial index, or SQLite would not use that.
 
 
 def add(db: Connection, new: Sequence[tuple[Arrival, int]], skill_from_agent: bool) -> None:
     """Fold in signals that were just stored, each with its time in microseconds."""
-    rows: list[tuple[Any, ...]] = []
-    for signal, at in new:
-        if signal.signal_type in WORK_TYPES:
-            rows.append(_work_row(signal, at, skill_from_agent))
-        elif signal.signal_type in (OUTCOME, PARTNERSHIP):
-            rated_at = None if signal.quality is None else at
-            rows.append((signal.run_key, signal.run_id, *_NO_WORK, signal.quality, rated_at))
-    execute_many(db, _FOLD, rows)
-    if rows and db.scalar(select(signals.c.run_key).where(_FOLLOWS_RUN).limit(1)):
-        for keys in batches(dict.fromkeys(row[0] for row in rows)):
+    work = [_work_row(s, at, skill_from_agent) for s, at in new if s.signal_type in WORK_TYPES]
+    ratings: list[tuple[Any, ...]] = [
+        (s.run_key, s.run_id, s.quality, None if s.quality is None else at, s.recovery)
+        for s, at in new
+        if s.signal_type in (OUTCOME, PARTNERSHIP)
+    ]
+    if work and ratings and db.dialect.name != "sqlite":
+        # Two statements would take their locks in two orders.
+        execute_many(db, _LOCK, list({row[:2] for row in (*work, *ratings)}))
+    execute_many(db, _FOLD_WORK, work)
+    execute_many(db, _FOLD_RATING, ratings)
+    if db.scalar(select(signals.c.run_key).where(_FOLLOWS_RUN).limit(1)):
+        for keys in batches({row[0] for row in (*work, *ratings)}):
             _date_outcomes(db, keys)
 
 
@@ -74,8 +84,9 @@ def _work_row(signal: Arrival, at: int, skill_from_agent: bool) -> tuple[Any, ..
         at if signal.skill else None,
         confidence,
         at if confidence else None,
-        None,
-        None,
+        signal.tokens,
+        None if signal.tokens is None else at,
+        *signal.details,
     )
 
 

@@ -17,7 +17,7 @@ from signalbox.model.intake import IntakeResult
 from signalbox.model.progress import Progress, silent
 from signalbox.model.time import now
 from signalbox.settings.intake import Limits
-from signalbox.signals.canonical import Origin, read_signal
+from signalbox.signals.arrival import Origin, read_signal
 from signalbox.signals.finding import SUFFIXES
 from signalbox.signals.records import Record, Records
 from signalbox.signals.refusal import RefusedError

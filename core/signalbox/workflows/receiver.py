@@ -7,7 +7,7 @@ from signalbox.model.base import stable_id
 from signalbox.model.intake import Arrival, Caveat, IntakeResult, Rejected, Rejection, SourceFile
 from signalbox.model.time import now
 from signalbox.privacy import mask_secrets
-from signalbox.signals.canonical import Origin, read_signal
+from signalbox.signals.arrival import Origin, read_signal
 from signalbox.signals.records import Record
 from signalbox.signals.refusal import RefusedError
 from signalbox.store import intake, sources

@@ -8,7 +8,7 @@ from datetime import datetime
 from signalbox.model.intake import Bookmark, Rejection, SourceFile
 from signalbox.model.progress import Progress
 from signalbox.privacy import mask_secrets
-from signalbox.signals.canonical import Origin
+from signalbox.signals.arrival import Origin
 from signalbox.signals.finding import Found, desk_of, find_signal_files, signal_folder_of
 from signalbox.signals.records import Records
 from signalbox.signals.refusal import RefusedError

@@ -33,6 +33,8 @@ signals = Table(
     Column("source", Text, nullable=False),
     Column("folder", Text),  # The `.signals/` folder that it was found in.
     Column("follows_run", Boolean, nullable=False, server_default=false()),  # An undated outcome.
+    Column("dismissed_by", Text),  # Who took it off the Inbox's list for review.
+    Column("dismissed_at", Instant),
     Column("body", Text, nullable=False),  # The `Signal` as JSON.
     Index("signals_by_time", "occurred_at"),
     Index("signals_by_run", "run_key"),
@@ -64,7 +66,22 @@ runs = Table(
     Column("confidence_at", Instant),
     Column("quality", Double),  # From outcomes.
     Column("quality_at", Instant),
+    Column("recovery", Double),  # An outcome's `continuation.recovery_rating`.
+    Column("tokens", BigInteger),  # In and out together.
+    Column("tokens_at", Instant),
+    # These rarely differ within a run. When they do, the greatest stands.
+    Column("project", Text),
+    Column("session_id", Text),
+    Column("model", Text),
+    Column("task_type", Text),
+    Column("duration_seconds", Double),
     Index("runs_by_time", "last_at"),
+    Index(
+        "runs_by_session",
+        "session_id",
+        sqlite_where=text("session_id IS NOT NULL"),
+        postgresql_where=text("session_id IS NOT NULL"),
+    ),
 )
 
 # One row for each escalation signal, made at intake. People fill in the rest.

@@ -24,6 +24,8 @@ def upgrade() -> None:
         sa.Column("source", sa.Text(), nullable=False),
         sa.Column("folder", sa.Text()),
         sa.Column("follows_run", sa.Boolean(), server_default=sa.text("0"), nullable=False),
+        sa.Column("dismissed_by", sa.Text()),
+        sa.Column("dismissed_at", sa.BigInteger()),
         sa.Column("body", sa.Text(), nullable=False),
         sa.PrimaryKeyConstraint("signal_id"),
     )
@@ -55,7 +57,22 @@ def upgrade() -> None:
         sa.Column("confidence_at", sa.BigInteger()),
         sa.Column("quality", sa.Double()),
         sa.Column("quality_at", sa.BigInteger()),
+        sa.Column("recovery", sa.Double()),
+        sa.Column("tokens", sa.BigInteger()),
+        sa.Column("tokens_at", sa.BigInteger()),
+        sa.Column("project", sa.Text()),
+        sa.Column("session_id", sa.Text()),
+        sa.Column("model", sa.Text()),
+        sa.Column("task_type", sa.Text()),
+        sa.Column("duration_seconds", sa.Double()),
         sa.PrimaryKeyConstraint("run_key"),
+    )
+    op.create_index(
+        "runs_by_session",
+        "runs",
+        ["session_id"],
+        sqlite_where=sa.text("session_id IS NOT NULL"),
+        postgresql_where=sa.text("session_id IS NOT NULL"),
     )
     op.create_index("runs_by_time", "runs", ["last_at"])
     op.create_table(
