@@ -1,0 +1,45 @@
+"""The work that a server does unasked, and its clean stop."""
+
+import threading
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from pathlib import Path
+
+from signalbox.server.log import Problems
+from signalbox.server.metrics import Metrics
+from signalbox.server.scheduler import Scheduler
+from signalbox.server.watcher import Watcher
+from signalbox.workflows.home import Home
+from signalbox.workflows.indexing import finish_indexing
+
+_STOP_SECONDS = 5
+
+
+@contextmanager
+def background_work(
+    home: Home, paths: Sequence[Path], metrics: Metrics, *, cycles: bool
+) -> Iterator[None]:
+    stop = threading.Event()
+    watcher = Watcher(home, paths, metrics, stop)
+
+    def catch_up_and_schedule() -> None:
+        while not watcher.has_scanned.wait(0.1):
+            if stop.is_set():
+                return
+        with Problems().of("Indexing") as problems:
+            problems += finish_indexing(home)
+        if cycles and not stop.is_set():
+            Scheduler(home, paths, metrics, stop).run()
+
+    # Daemons: every write is a transaction, so a long import that is cut off loses nothing.
+    threads = [
+        threading.Thread(target=work, daemon=True) for work in (catch_up_and_schedule, watcher.run)
+    ]
+    for thread in threads:
+        thread.start()
+    try:
+        yield
+    finally:
+        stop.set()
+        for thread in threads:
+            thread.join(_STOP_SECONDS)
