@@ -1,4 +1,31 @@
-from signalbox.dashboard import empty, guard
+"""Inbox: who needs a person now, and what is ready for review."""
+
+import streamlit as st
+
+from signalbox.dashboard import empty, filters, guard
+from signalbox.dashboard.inbox import activity, period, queue, refresh, reviews, signals, upload
+from signalbox.workflows.queries.signals import has_signals
+
+VIEWS = {"queue": "Queue", "activity": "Activity", "signals": "All signals", "upload": "Upload"}
 
 home, actor = guard.open_page("Inbox", "Who needs you now, and what is ready for review.")
-empty.no_signals()
+view = filters.switch("View", "view", VIEWS)
+seen = refresh.look(home)
+
+if view == "upload":
+    upload.show(home, actor)
+elif not has_signals(home):
+    empty.no_signals()
+    refresh.follow(home, seen)
+elif view == "signals":
+    signals.show(home)
+elif view == "activity":
+    activity.show(home, period.choose(home))
+    refresh.follow(home, seen)
+else:
+    with st.container():
+        queue.show(home, actor)
+    with st.container():
+        reviews.show(home, actor)
+    if not filters.get("several"):  # New rows would clear the ticks in its table.
+        refresh.follow(home, seen)

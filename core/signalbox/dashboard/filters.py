@@ -65,9 +65,16 @@ def choices(
     return st.multiselect(label, listed, format_func=describe, placeholder="All", **bound)
 
 
-def switch(label: str, name: str, options: Mapping[str, str], *, show_label: bool = False) -> str:
-    """One of a few options, side by side: values with their labels. The first is the default."""
-    default = next(iter(options))
+def switch(
+    label: str,
+    name: str,
+    options: Mapping[str, str],
+    *,
+    default: str | None = None,
+    show_label: bool = False,
+) -> str:
+    """One of a few options, side by side: values with their labels. By default, the first."""
+    default = default or next(iter(options))
     chosen = st.segmented_control(
         label,
         list(options),

@@ -4,7 +4,7 @@ from pathlib import Path
 
 import streamlit as st
 
-from signalbox.dashboard import actions, text
+from signalbox.dashboard import actions, sign_in, text
 from signalbox.errors import SignalboxError
 from signalbox.model.actor import Actor
 from signalbox.paths import SETTINGS_FILE, find_home
@@ -23,12 +23,10 @@ def use_home(home: Home | None) -> None:
 
 def open_page(title: str, purpose: str = "") -> tuple[Home, Actor]:
     """Stops the page unless the home opens and the viewer may see it."""
-    from signalbox.dashboard.sign_in import current_actor
-
     st.set_page_config(page_title=f"{title} · Signalbox")
     try:
         home = _served or _configured_home()
-        actor = current_actor(home)
+        actor = sign_in.current_actor(home)
     except SignalboxError as error:
         text.error(error)
         st.stop()
@@ -43,6 +41,8 @@ def open_page(title: str, purpose: str = "") -> tuple[Home, Actor]:
                 color="gray",
                 help="A language model wrote these signals. What you see was computed from them.",
             )
+    with st.sidebar:
+        sign_in.show_account(home, actor)
     actions.show_outcome()
     return home, actor
 

@@ -8,6 +8,7 @@ import textwrap
 
 import streamlit as st
 
+from signalbox.model.gist import shorten as shorten
 from signalbox.privacy import markdown_text, terminal_text
 
 
@@ -21,11 +22,6 @@ def for_chart(value: object, limit: int = 200, wrap: int | None = None) -> str:
     line = shorten(terminal_text(str(value)), limit)
     lines = textwrap.wrap(line, wrap) if wrap else [line]
     return "<br>".join(html.escape(part, quote=False).replace("%{", "%&#123;") for part in lines)
-
-
-def shorten(value: str, limit: int) -> str:
-    line = " ".join(value.split())
-    return line if len(line) <= limit else f"{line[: limit - 1].rstrip()}…"
 
 
 def plain(value: object) -> None:

@@ -1,0 +1,90 @@
+"""Signals by subtype over time, and each desk's latest word."""
+
+from collections import defaultdict
+from datetime import timedelta
+from functools import partial
+
+import streamlit as st
+
+from signalbox.dashboard import charts, palette, tables, text, times
+from signalbox.dashboard.inbox import parts
+from signalbox.dashboard.inbox.period import Period
+from signalbox.model.gist import gist
+from signalbox.model.time import now
+from signalbox.workflows.home import Home
+from signalbox.workflows.queries import inbox
+
+# From the bottom of a bar to its top. Two kinds that share a colour differ in hatching.
+_KINDS = {
+    "done": "",
+    "execution": "",
+    "checkpoint": "/",
+    "outcome": "",
+    "partnership": "",
+    "other": "x",
+    "escalation": "",
+    "hands-up": "",
+    "blocked": "",
+}
+_SCORES = ("confidence", "accuracy", "completeness")
+
+
+def show(home: Home, period: Period) -> None:
+    step = timedelta(hours=1) if period.length <= timedelta(days=1) else timedelta(days=1)
+    offset = now().astimezone(times.zone()).utcoffset() or timedelta()
+    volume = inbox.volume(home, period.since, step, offset)
+    if not volume:
+        st.caption(f"No signals in {period.words}. Try a longer period.")
+        return
+    st.header("Signals by subtype", anchor=False)
+    st.caption(f"{text.count(sum(v.signals for v in volume), 'signal')} in {period.words}.")
+    _chart(volume, period, step, offset)
+    st.header("Desks", anchor=False)
+    st.caption(
+        "Each agent's latest signal, with the scores that it gave itself. The honesty gap is its "
+        "mean confidence minus its reviewers' rating: above zero, it rates itself too well."
+    )
+    _desks(inbox.list_desks(home, period.since))
+
+
+def _chart(volume: list[inbox.Volume], period: Period, step: timedelta, offset: timedelta) -> None:
+    series: dict[str, dict[object, int]] = defaultdict(lambda: defaultdict(int))
+    for start, kind, signals in volume:
+        wall_clock = (start + offset).replace(tzinfo=None)
+        series[kind if kind in _KINDS else "other"][wall_clock] += signals
+    chart = charts.figure(height=280, y="Signals")
+    for kind, hatching in _KINDS.items():
+        if counts := series.get(kind):
+            meaning = f" ({palette.MEANINGS[kind]})" if kind in palette.MEANINGS else ""
+            chart.add_bar(
+                x=list(counts),
+                y=list(counts.values()),
+                name=kind,
+                width=step.total_seconds() * 750,
+                marker={"color": palette.HEX[palette.tone_of(kind)], "pattern_shape": hatching},
+                hovertemplate=f"%{{y}} {kind}{meaning}<extra></extra>",
+            )
+    last = max(period.since + period.length, volume[-1].start)
+    chart.update_layout(barmode="stack", hovermode="x unified", legend_traceorder="normal")
+    chart.update_xaxes(
+        range=[times.local(period.since - step * 1.5), times.local(last + step / 2)],
+        tickformat="%-d %b" if step.days else "%H:%M",
+    )
+    charts.show(chart, "volume", alt=f"Signals by subtype in {period.words}")
+
+
+def _desks(desks: list[inbox.Desk]) -> None:
+    rows = []
+    for latest, gap, pairs in desks:
+        signal, scores = latest.signal, parts.scores(latest.signal)
+        rows.append(
+            {"Desk": signal.agent_name, "Latest": signal.kind, "When": signal.timestamp}
+            | {name.title(): scores.get(name) for name in _SCORES}
+            | {"Honesty gap": gap, "Rated runs": pairs, "Says": gist(signal)}
+        )
+    score = partial(st.column_config.ProgressColumn, min_value=0, max_value=5, format="%g")
+    columns = {name.title(): score(width=100, color="blue") for name in _SCORES}
+    columns["Honesty gap"] = st.column_config.NumberColumn(format="%+.1f")
+    tables.show(rows, "desks", columns=columns)
+    if len(desks) == inbox.MOST_DESKS:
+        st.caption(f"These are the {inbox.MOST_DESKS} desks that reported last.")

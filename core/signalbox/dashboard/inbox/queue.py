@@ -1,0 +1,115 @@
+"""The escalations: open, snoozed or closed, as cards or as a table."""
+
+import streamlit as st
+
+from signalbox.dashboard import empty, filters, tables, times
+from signalbox.dashboard.inbox import escalation_card
+from signalbox.model.actor import Actor
+from signalbox.model.escalation import Escalation, EscalationPage
+from signalbox.model.time import now
+from signalbox.workflows.home import Home
+from signalbox.workflows.queries import escalations
+
+_MOST_LOADED = 200
+_CARDS_AT_FIRST = 5
+_SHOWN = "inbox-folds-shown"
+
+
+def show(home: Home, actor: Actor) -> None:
+    waiting = escalations.open_escalations(home, limit=_MOST_LOADED)
+    snoozed = escalations.open_escalations(home, limit=_MOST_LOADED, snoozed=True)
+    with st.container(horizontal=True, vertical_alignment="center"):
+        st.header("Needs you", anchor=False, width="stretch")
+        several = filters.toggle("Several at once", "several", help="Tick rows in a table.")
+        states = {
+            "open": f"Open · {waiting.total:,}",
+            "snoozed": f"Snoozed · {snoozed.total:,}",
+            "closed": "Closed",
+        }
+        state = filters.switch("Escalations", "state", states)
+    queue = snoozed if state == "snoozed" else waiting
+    if state == "closed":
+        _closed(home)
+    elif not queue.items and state == "snoozed":
+        st.caption("Nothing is snoozed.")
+    elif not queue.items:
+        empty.all_clear("No agent is waiting for a person.", "New calls appear here by themselves.")
+    elif several:
+        _table(home, actor, queue, snoozed=state == "snoozed")
+    else:
+        _cards(home, actor, queue)
+
+
+def _cards(home: Home, actor: Actor, queue: EscalationPage) -> None:
+    folds = {escalations.cause_key(f[0]): f for f in escalations.fold_by_cause(queue.items)}
+    # A card stays once shown: a newcomer must not push out one that someone is typing in.
+    shown: set[str] = st.session_state.setdefault(_SHOWN, set())
+    shown.update(list(folds)[:_CARDS_AT_FIRST])
+    with st.container(key="escalations"):
+        for cause, fold in folds.items():
+            if cause in shown:
+                escalation_card.show(home, actor, fold, key=cause)
+    hidden = [cause for cause in folds if cause not in shown]
+    left = queue.total - sum(len(fold) for cause, fold in folds.items() if cause in shown)
+    if hidden:
+        st.button(
+            f"Show more ({left:,} waiting)",
+            key="more-escalations",
+            icon=":material/expand_more:",
+            on_click=shown.update,
+            args=(hidden[: 2 * _CARDS_AT_FIRST],),
+        )
+    elif left:
+        st.caption(f"{left:,} more are waiting. “Several at once” lists them all.")
+
+
+def _table(home: Home, actor: Actor, queue: EscalationPage, *, snoozed: bool) -> None:
+    listed = queue.items
+    if offset := filters.page(queue.total, _MOST_LOADED, "queue_page"):
+        further = escalations.open_escalations(
+            home, limit=_MOST_LOADED, offset=offset, snoozed=snoozed
+        )
+        listed = further.items
+    rows = [
+        {
+            "Severity": e.severity,
+            "Kind": e.signal.kind,
+            "Waiting": times.span(now() - e.raised_at),
+            "Desk": e.agent_name,
+            "Cause": e.cause,
+            "Claimed by": e.claimed_by,
+            "Run": e.run_id,
+        }
+        for e in listed
+    ]
+    ids = [e.signal_id for e in listed]
+    ticked = tables.show(rows, "escalations", select="multi-row", ids=ids, columns=_wide("Cause"))
+    if ticked:
+        escalation_card.show(home, actor, [listed[n] for n in ticked], key="ticked")
+    else:
+        st.caption("Tick the ones to act on. This table does not refresh by itself.")
+
+
+def _closed(home: Home) -> None:
+    rows = [
+        {
+            "Closed": e.closed_at,
+            "How": _ending(e),
+            "Desk": e.agent_name,
+            "Cause": e.cause,
+            "Answer": e.answer,
+            "Reached the agent": e.delivered_at,
+        }
+        for e in escalations.closed_escalations(home, _MOST_LOADED)
+    ]
+    tables.show(rows, "closed-escalations", columns=_wide("Cause"))
+
+
+def _ending(escalation: Escalation) -> str:
+    if escalation.closed_by:
+        return f"{escalation.state} by {escalation.closed_by}"
+    return "its run reported done"
+
+
+def _wide(heading: str) -> dict[str, object]:
+    return {heading: st.column_config.TextColumn(width="large")}

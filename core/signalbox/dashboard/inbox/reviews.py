@@ -1,0 +1,114 @@
+"""What is ready for review: finished runs, recommendations, poor outcomes and reports."""
+
+from functools import partial
+
+import streamlit as st
+
+from signalbox.dashboard import actions, filters, palette, text, times
+from signalbox.dashboard.inbox import parts, period
+from signalbox.model.actor import Actor, Role
+from signalbox.model.gist import gist
+from signalbox.model.review import Review, ReviewKind
+from signalbox.workflows.actions.inbox import RATINGS, dismiss, rate_run
+from signalbox.workflows.home import Home
+from signalbox.workflows.queries.inbox import count_reviews, list_reviews
+
+_PAGE = 6
+_NAMES = {
+    ReviewKind.DONE: "Done",
+    ReviewKind.RECOMMENDATION: "Recommendations",
+    ReviewKind.POOR_OUTCOME: "Poor outcomes",
+    ReviewKind.REPORT: "Reports",
+}
+_BADGES = {
+    ReviewKind.DONE: (palette.badge("done"), "finished, and not rated yet"),
+    ReviewKind.RECOMMENDATION: (
+        palette.badge("recommendation", palette.WAITING, "lightbulb"),
+        None,
+    ),
+    ReviewKind.POOR_OUTCOME: (palette.badge("poor outcome", palette.BAD, "thumb_down"), None),
+    ReviewKind.REPORT: (palette.badge("partnership"), "a coordinator's report"),
+}
+
+
+def show(home: Home, actor: Actor) -> None:
+    with st.container(horizontal=True, vertical_alignment="center"):
+        st.header("Ready for review", anchor=False, width="stretch")
+        chosen = period.choose(home)
+    counts = count_reviews(home, chosen.since)
+    if not counts:
+        st.caption(f"Nothing from {chosen.words} is left to review.")
+        return
+    options = {"all": f"All · {sum(counts.values()):,}"}
+    options |= {
+        kind.value: f"{name} · {counts[kind]:,}" for kind, name in _NAMES.items() if kind in counts
+    }
+    name = filters.switch("Kind", "review", options)
+    kind = None if name == "all" else ReviewKind(name)
+    cards, foot = st.container(), st.container(horizontal=True, vertical_alignment="center")
+    with foot:
+        offset = filters.page(counts[kind] if kind else sum(counts.values()), _PAGE, "review_page")
+    listed = list_reviews(home, chosen.since, kind, limit=_PAGE, offset=offset)
+    with cards:
+        for review in listed:
+            _card(home, actor, review)
+    if len(listed) > 1:
+        with foot:
+            ids = [review.stored.signal_id for review in listed]
+            _dismiss_button(home, actor, ids, f"Dismiss these {len(ids)}", "page")
+
+
+def _card(home: Home, actor: Actor, review: Review) -> None:
+    signal, key = review.stored.signal, review.stored.signal_id
+    badge, meaning = _BADGES[review.kind]
+    with st.container(border=True, gap="xsmall", key=f"review-{key}"):
+        parts.top_line([badge], meaning, times.ago(signal.timestamp), signal.timestamp)
+        if review.kind is ReviewKind.POOR_OUTCOME:
+            text.plain(parts.bullets(signal.issues_found) or "The reviewer named no issue.")
+        elif said := signal.recommendation or gist(signal, 600):
+            text.plain(said)
+        is_outcome = review.kind is ReviewKind.POOR_OUTCOME
+        origin = parts.origin(signal, agent=review.run_agent if is_outcome else None)
+        st.caption(" · ".join([origin, *_figures(review)]))
+        with st.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
+            if review.can_be_rated:
+                _rating_buttons(home, actor, review)
+            _dismiss_button(home, actor, [key], "Dismiss", key)
+
+
+def _figures(review: Review) -> list[str]:
+    signal = review.stored.signal
+    confidence = parts.scores(signal).get("confidence", review.confidence)
+    quality = review.quality if signal.quality_rating is None else signal.quality_rating
+    figures = {"its own confidence": confidence, "rated": quality}
+    return [f"{name} **{score:g}** of 5" for name, score in figures.items() if score is not None]
+
+
+def _rating_buttons(home: Home, actor: Actor, review: Review) -> None:
+    st.caption(
+        "Rate", width="content", help="0 is unusable and 5 needs no change. Writes an outcome."
+    )
+    for rating in RATINGS:
+        actions.button(
+            str(rating),
+            partial(rate_run, home, review.stored.run_key, rating, actor=actor),
+            f"Rated {rating} of 5.",
+            key=f"rate-{rating}-{review.stored.signal_id}",
+            actor=actor,
+            role=Role.OPERATOR,
+            size="small",
+        )
+
+
+def _dismiss_button(home: Home, actor: Actor, ids: list[str], label: str, key: str) -> None:
+    actions.button(
+        label,
+        partial(dismiss, home, ids, actor=actor),
+        f"Dismissed {text.count(len(ids), 'signal')}. All signals keeps everything.",
+        key=f"dismiss-{key}",
+        actor=actor,
+        role=Role.OPERATOR,
+        icon="close",
+        type="tertiary",
+        size="small",
+    )

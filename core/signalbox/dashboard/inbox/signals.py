@@ -1,0 +1,98 @@
+"""All signals: search them, and read one in full."""
+
+import streamlit as st
+
+from signalbox.dashboard import filters, links, palette, tables, text, times
+from signalbox.dashboard.inbox import parts
+from signalbox.model.gist import gist
+from signalbox.model.signal import StoredSignal
+from signalbox.workflows.home import Home
+from signalbox.workflows.queries.signals import (
+    RECENT_SIGNALS,
+    count_matches,
+    list_signals,
+    signals_of_run,
+)
+
+_PAGE = 100
+_KINDS = (
+    *("execution", "done", "checkpoint"),
+    *("escalation", "hands-up", "blocked"),
+    *("outcome", "partnership", "lesson"),
+)
+
+
+def show(home: Home) -> None:
+    left, right = st.columns([2, 1])
+    with left:
+        search = filters.search("Search", placeholder="Words, a desk, a skill or a run id")
+    with right:
+        kind = filters.choice("Kind", "kind", _KINDS, describe=palette.explained)
+    everywhere = filters.get("older") is not None
+    found = count_matches(home, kind=kind, search=search, everywhere=everywhere)
+    with st.container(horizontal=True, vertical_alignment="center"):
+        matches = text.count(found.total, "signal")
+        more = " or more" if found.total == RECENT_SIGNALS else ""
+        among = f" among the newest {RECENT_SIGNALS:,}" if found.since else ""
+        st.caption(
+            f"{matches}{more}{among}. Tick one to read it." if found.total else f"No match{among}."
+        )
+        if found.since or everywhere:
+            filters.toggle("Search older signals too", "older", help="Slower on a large store.")
+        offset = filters.page(found.total, _PAGE)
+    listed = list_signals(
+        home, signal_type=kind, search=search, since=found.since, limit=_PAGE, offset=offset
+    )
+    if listed:
+        ids = [stored.signal_id for stored in listed]
+        rows = [_row(stored) for stored in listed]
+        columns = {"Says": st.column_config.TextColumn(width="large")}
+        for n in tables.show(rows, "signals", select="single-row", ids=ids, columns=columns):
+            _in_full(home, listed[n])
+
+
+def _row(stored: StoredSignal) -> dict[str, object]:
+    signal = stored.signal
+    return {
+        "When": signal.timestamp,
+        "Kind": signal.kind,
+        "Desk": signal.agent_name,
+        "Skill": signal.skill_used,
+        "Says": gist(signal),
+        "Confidence": parts.scores(signal).get("confidence"),
+        "Rating": signal.quality_rating,
+        "Run": signal.run_id,
+    }
+
+
+def _in_full(home: Home, stored: StoredSignal) -> None:
+    signal = stored.signal
+    when = times.full(signal.timestamp) + (" (inferred)" if signal.timestamp_inferred else "")
+    with st.container(border=True):
+        meaning = palette.MEANINGS.get(signal.kind)
+        parts.top_line([palette.badge(signal.kind)], meaning, when, signal.timestamp)
+        st.caption(parts.origin(signal))
+        if scores := parts.scores(signal):
+            palette.show_badges(*(palette.badge(f"{k} {v:g}") for k, v in scores.items()))
+        said = {
+            "Reason": signal.reason,
+            "Blocked on": signal.blocked_on,
+            "Tried": parts.bullets(signal.attempted),
+            "Recommends": signal.recommendation,
+            "Asks you to": signal.requested_action,
+            "Lesson": signal.message,
+            "Issues found": parts.bullets(signal.issues_found),
+        }
+        for label, value in said.items():
+            text.field(label, value)
+        for dimension, notes in signal.patterns.items():
+            text.field(text.escape(palette.explained(dimension)), parts.bullets(notes))
+        text.field("Source", stored.source)
+        if len(of_run := signals_of_run(home, stored.run_key)) > 1:
+            steps = (f"{s.signal.kind}, {times.full(s.signal.timestamp)}" for s in of_run[::-1])
+            text.field("Its run's signals", "\n".join(steps))
+        if signal.skill_used:
+            links.skill(signal.skill_used)
+        with st.expander("As stored", type="compact"):
+            as_json = signal.model_dump_json(indent=2, exclude_defaults=True)
+            st.code(as_json, language="json", wrap_lines=True)
