@@ -10,7 +10,6 @@ from sqlalchemy import (
     Integer,
     Table,
     Text,
-    false,
     text,
 )
 
@@ -32,7 +31,9 @@ signals = Table(
     Column("own", Boolean, nullable=False),  # Written by Signalbox: never a run or volume.
     Column("source", Text, nullable=False),
     Column("folder", Text),  # The `.signals/` folder that it was found in.
-    Column("follows_run", Boolean, nullable=False, server_default=false()),  # An undated outcome.
+    Column(
+        "follows_run", Boolean, nullable=False, server_default=text("false")
+    ),  # An undated outcome.
     Column("dismissed_by", Text),  # Who took it off the Inbox's list for review.
     Column("dismissed_at", Instant),
     Column("body", Text, nullable=False),  # The `Signal` as JSON.

@@ -23,7 +23,7 @@ def upgrade() -> None:
         sa.Column("own", sa.Boolean(), nullable=False),
         sa.Column("source", sa.Text(), nullable=False),
         sa.Column("folder", sa.Text()),
-        sa.Column("follows_run", sa.Boolean(), server_default=sa.text("0"), nullable=False),
+        sa.Column("follows_run", sa.Boolean(), server_default=sa.text("false"), nullable=False),
         sa.Column("dismissed_by", sa.Text()),
         sa.Column("dismissed_at", sa.BigInteger()),
         sa.Column("body", sa.Text(), nullable=False),
