@@ -1,3 +1,192 @@
+"""`registry …`: looking at entries and deciding on them."""
+
+from __future__ import annotations
+
+from enum import StrEnum
+from typing import TYPE_CHECKING, Annotated
+
 import typer
 
+from signalbox.cli.common import (
+    EXIT_FOUND_PROBLEMS,
+    At,
+    Json,
+    open_home,
+    print_table,
+    say,
+    show,
+    warn,
+)
+
+if TYPE_CHECKING:
+    from signalbox.model.entry import Entry
+    from signalbox.workflows.home import Home
+
 app = typer.Typer()
+registry = typer.Typer(no_args_is_help=True, help="List recurring problems and decide on them.")
+app.add_typer(registry, name="registry")
+
+EntryId = Annotated[str, typer.Argument(metavar="ID", help="Such as pat-2026-04-03-001.")]
+
+_MOVES = {
+    "acknowledge": "Record that an entry has been seen and is real.",
+    "start": "Record that work on the fix has begun.",
+    "complete": "Record that the fix is in, so that verification starts.",
+    "wont-fix": "Close an entry without a fix. It still collects evidence. Needs --reason.",
+    "reopen": "Return a wont-fix or resolved entry to detected.",
+}
+
+
+class Keep(StrEnum):
+    DB = "db"
+    FILE = "file"
+
+
+@registry.command("list")
+def list_entries(as_json: Json = False) -> None:
+    """List every entry, oldest first."""
+    from signalbox.workflows.queries.registry import list_entries
+
+    show(list_entries(_synced_home()), as_json, _print_entries)
+
+
+@registry.command("show")
+def show_entry(entry_id: EntryId, as_json: Json = False) -> None:
+    """Show an entry's evidence and history."""
+    from signalbox.workflows.queries.registry import get_entry
+
+    show(get_entry(_synced_home(), entry_id), as_json, _print_entry)
+
+
+def _add_move(verb: str, summary: str) -> None:
+    @registry.command(verb, help=summary)
+    def move(
+        entry_id: EntryId,
+        reason: Annotated[str | None, typer.Option(help="Why, for the history.")] = None,
+        at: At = None,
+        as_json: Json = False,
+    ) -> None:
+        from signalbox.model.actor import local_user
+        from signalbox.model.entry import Move
+        from signalbox.workflows.actions.registry import move_entry
+
+        home = open_home()
+        entry = move_entry(home, entry_id, Move(verb), actor=local_user(), at=at, reason=reason)
+        _warn_of_files(home)
+        show(entry, as_json, _print_status)
+
+
+for _verb, _summary in _MOVES.items():
+    _add_move(_verb, _summary)
+
+
+@registry.command()
+def edit(
+    entry_id: EntryId,
+    summary: Annotated[str | None, typer.Option(help="A better one-line summary.")] = None,
+    owner: Annotated[str | None, typer.Option(help="Who answers for it; empty for nobody.")] = None,
+    as_json: Json = False,
+) -> None:
+    """Change an entry's summary or owner."""
+    from signalbox.model.actor import local_user
+    from signalbox.workflows.actions.registry import edit_entry
+
+    entry = edit_entry(open_home(), entry_id, actor=local_user(), summary=summary, owner=owner)
+    show(entry, as_json, _print_entry)
+
+
+@registry.command()
+def add(
+    group_id: Annotated[str, typer.Argument(metavar="GROUP", help="From `signalbox groups list`.")],
+    at: At = None,
+    as_json: Json = False,
+) -> None:
+    """Register a group of notes, whatever its counts."""
+    from signalbox.model.actor import local_user
+    from signalbox.workflows.actions.registry import register_group
+
+    show(register_group(open_home(), group_id, actor=local_user(), at=at), as_json, _print_status)
+
+
+@registry.command()
+def sync(
+    names: Annotated[
+        list[str] | None, typer.Argument(help="The files that --keep settles; by default all.")
+    ] = None,
+    keep: Annotated[Keep | None, typer.Option(help="Which side wins where they disagree.")] = None,
+    as_json: Json = False,
+) -> None:
+    """Take in edited and pulled registry files, and write those that are due."""
+    from pathlib import Path
+
+    from signalbox.model.actor import local_user
+    from signalbox.workflows.actions.registry import settle_file
+    from signalbox.workflows.mirror import sync_registry
+    from signalbox.workflows.queries.registry import file_problems
+
+    home = open_home()
+    problems = sync_registry(home)
+    if keep:
+        for name in names or [problem.name for problem in file_problems(home)]:
+            settle_file(home, f"{Path(name).stem}.yaml", keep.value, actor=local_user())
+        problems = sync_registry(home)
+    in_step = "The registry files and the database agree."
+    show({"problems": problems}, as_json, lambda _: say("\n".join(problems) or in_step))
+    if problems:
+        raise typer.Exit(EXIT_FOUND_PROBLEMS)
+
+
+def _synced_home() -> Home:
+    home = open_home()
+    _warn_of_files(home)
+    return home
+
+
+def _warn_of_files(home: Home) -> None:
+    from signalbox.workflows.mirror import sync_registry
+
+    for problem in sync_registry(home):
+        warn(problem)
+
+
+def _print_entries(entries: list[Entry]) -> None:
+    if not entries:
+        say("The registry is empty. `signalbox run PATH` looks for patterns in your signals.")
+        return
+    rows = [
+        (e.entry_id, e.status, e.severity, e.dimension, e.evidence.signal_count, e.pattern_summary)
+        for e in entries
+    ]
+    print_table(("Entry", "Status", "Severity", "Dimension", "Runs", "Pattern"), rows)
+
+
+def _print_status(entry: Entry) -> None:
+    from signalbox.registry.lifecycle import moves_for_people
+
+    say(f"{entry.entry_id} is {entry.status}: {entry.pattern_summary}", "bold")
+    if moves := moves_for_people(entry):
+        say(f"Next: signalbox registry {'|'.join(moves)} {entry.entry_id}", "dim")
+
+
+def _print_entry(entry: Entry) -> None:
+    evidence = entry.evidence
+    _print_status(entry)
+    facts = {
+        "Kind": f"{entry.rule or entry.dimension}, {entry.severity}",
+        "Runs": f"{evidence.signal_count:,}, from {evidence.first_seen:%Y-%m-%d} "
+        f"to {evidence.last_seen:%Y-%m-%d}",
+        "Skills": ", ".join(evidence.affected_skills),
+        "Owner": entry.owner,
+        "Action": entry.action_taken,
+        "See": entry.action_ref,
+        "Waiting": "; ".join(entry.verification.missing) if entry.verification else None,
+    }
+    say()
+    for name, fact in facts.items():
+        if fact:
+            say(f"{name:8} {fact}")
+    for example in entry.examples[:5]:
+        say(f"{'Quote':8} {example}", "dim")
+    say()
+    history = [(f"{e.at:%Y-%m-%d %H:%M}", e.actor, e.move, e.reason) for e in entry.history]
+    print_table(("When (UTC)", "Who", "Move", "Why"), history)

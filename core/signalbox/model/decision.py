@@ -4,7 +4,7 @@ import json
 from datetime import datetime
 from typing import Self
 
-from pydantic import JsonValue
+from pydantic import Field, JsonValue
 
 from signalbox.model.base import Value, stable_id
 from signalbox.model.time import Time
@@ -13,7 +13,7 @@ from signalbox.model.time import Time
 class Decision(Value):
     """Never changed once made, and mirrored to the registry folder: `details` must be sanitised."""
 
-    decision_id: str
+    decision_id: str = Field(pattern=r"^[\w-]+$")  # It names a file.
     kind: str
     at: Time
     actor: str

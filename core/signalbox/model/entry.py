@@ -1,8 +1,11 @@
 """A registry entry: one recurring problem, followed from detection to a verified fix."""
 
+import re
+from datetime import datetime
 from enum import StrEnum
+from typing import NamedTuple
 
-from signalbox.model.base import Value
+from signalbox.model.base import Value, stable_id
 from signalbox.model.time import Time
 
 MAX_EXAMPLES = 20
@@ -25,7 +28,10 @@ class Severity(StrEnum):
 
     @property
     def rank(self) -> int:
-        return self._member_names_.index(self.name)
+        return list(Severity).index(self)
+
+    def at_least(self, other: "Severity | None") -> "Severity":
+        return other if other and other.rank > self.rank else self
 
 
 class HealthRule(StrEnum):
@@ -78,6 +84,13 @@ class Evidence(Value):
     last_seen: Time
     threshold_skills: tuple[str | None, ...] = ()
     """The skills that met the threshold by themselves. None stands for runs without a skill."""
+
+
+class Inherited(NamedTuple):
+    """The runs that a registry file had counted up to a time."""
+
+    runs: int
+    until: datetime
 
 
 class Resolution(Value):
@@ -147,6 +160,11 @@ class Entry(Value):
         return name if kind == "group" else None
 
     @property
+    def watched_skills(self) -> set[str | None]:
+        """Whose runs show whether a fix worked. None stands for runs without a skill."""
+        return {*self.evidence.affected_skills, *self.evidence.threshold_skills} or {None}
+
+    @property
     def is_retired(self) -> bool:
         """Merged into another entry, or withdrawn as a false group. Neither ever reopens."""
         final = (ResolutionType.SUPERSEDED, ResolutionType.WITHDRAWN)
@@ -158,7 +176,9 @@ def group_subject(group_id: str) -> str:
 
 
 def health_subject(skill: str, rule: HealthRule) -> str:
-    return f"health:{rule}:{skill}"
+    # A subject is written to the registry file as it is, so an odd name goes in as a hash.
+    is_plain = re.fullmatch(r"[\w:-]+", skill)
+    return f"health:{rule}:{skill if is_plain else stable_id(skill)}"
 
 
 def tool_subject(tool: str) -> str:

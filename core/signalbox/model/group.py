@@ -25,7 +25,7 @@ class Group(Value):
     review: str | None = None
     """Why it may not be one concrete problem. While this is set, the group is not registered."""
     settled_by: Tier | None = None
-    """The judge or a person, once one has confirmed or named it. Embeddings then leave both alone."""
+    """Who confirmed or named it. Embeddings then leave its summary and review alone."""
 
 
 class Placement(NamedTuple):
@@ -50,8 +50,6 @@ class Occurrence(NamedTuple):
     run_id: str
     confidence: float | None = None
     quality: float | None = None
-    pending: bool = False
-    """Whether no cycle has examined it in this group yet."""
 
 
 def text_id(dimension: str, text: str) -> str:

@@ -32,6 +32,7 @@ class Pattern(Value):
     group_id: str | None = None
     detail: str = ""
     """The evidence in a sentence, or why it needs review."""
+    action_taken: str | None = None
     crossed: bool = False
     """Whether it met its threshold or rule in the windows examined."""
     mean_confidence: float | None = None

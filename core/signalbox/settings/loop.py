@@ -84,7 +84,7 @@ class LoopSettings(BaseModel):
     skills: dict[str, SkillSettings] = {}
     monitoring_limit: int = Field(default=20, ge=0)
     review_budget: Share = 0.3
-    """The share of a dimension's proposals that may be rejected before a higher threshold is advised."""
+    """The share of proposals that may be turned down before a higher threshold is advised."""
 
     @field_validator("sources", mode="before")
     @classmethod

@@ -3,7 +3,7 @@
 import sqlite3
 import zlib
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
 from filelock import FileLock, Timeout
@@ -88,15 +88,15 @@ class Store:
             cause = str(error.orig).strip().splitlines()[0]
             advice = next((text for sign, text in _ADVICE.items() if sign in cause), "")
             place = self.url.set(query={}) if self.is_postgres else self.url.database
-            raise StoreError(f"The database at {place} failed: {cause}. {advice}".strip()) from error
+            raise StoreError(
+                f"The database at {place} failed: {cause}. {advice}".strip()
+            ) from error
 
     @contextmanager
     def _file_lock(self, name: str, wait: bool) -> Iterator[bool]:
         lock = FileLock(self.folder / f"{name}.lock")
-        try:
+        with suppress(Timeout):
             lock.acquire(blocking=wait)
-        except Timeout:
-            pass
         try:
             yield lock.is_locked
         finally:

@@ -2,8 +2,9 @@
 
 import json
 from collections.abc import Iterable
+from typing import Any
 
-from sqlalchemy import Connection, select, update
+from sqlalchemy import Connection, Row, select, update
 
 from signalbox.model.decision import Decision
 from signalbox.store.sql import batches, insert_missing
@@ -22,18 +23,33 @@ def find(db: Connection, *kinds: str, only_pending: bool = False) -> list[Decisi
         query = query.where(decisions.c.kind.in_(kinds))
     if only_pending:
         query = query.where(decisions.c.pending)
+    return [_decision(row) for row in db.execute(query)]
+
+
+def ids(db: Connection) -> set[str]:
+    return set(db.scalars(select(decisions.c.decision_id)))
+
+
+def get(db: Connection, decision_ids: Iterable[str]) -> list[Decision]:
     return [
-        Decision(
-            decision_id=row.decision_id,
-            kind=row.kind,
-            at=row.at,
-            actor=row.actor,
-            details=json.loads(row.details),
-        )
-        for row in db.execute(query)
+        _decision(row)
+        for batch in batches(decision_ids)
+        for row in db.execute(select(decisions).where(decisions.c.decision_id.in_(batch)))
     ]
 
 
 def mark_applied(db: Connection, decision_ids: Iterable[str]) -> None:
     for batch in batches(decision_ids):
-        db.execute(update(decisions).where(decisions.c.decision_id.in_(batch)).values(pending=False))
+        db.execute(
+            update(decisions).where(decisions.c.decision_id.in_(batch)).values(pending=False)
+        )
+
+
+def _decision(row: Row[*tuple[Any, ...]]) -> Decision:
+    return Decision(
+        decision_id=row.decision_id,
+        kind=row.kind,
+        at=row.at,
+        actor=row.actor,
+        details=json.loads(row.details),
+    )

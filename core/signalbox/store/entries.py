@@ -2,22 +2,14 @@
 
 import json
 from collections import defaultdict
-from datetime import datetime
-from typing import Any, NamedTuple
+from typing import Any
 
 from sqlalchemy import ColumnElement, Connection, delete, select, update
 
 from signalbox.errors import NotFoundError
-from signalbox.model.entry import Entry
+from signalbox.model.entry import Entry, Inherited, Status
 from signalbox.store.sql import insert_missing, upsert
 from signalbox.store.tables.registry import entries, events
-
-
-class Inherited(NamedTuple):
-    """The runs that a registry file had counted up to a time."""
-
-    runs: int
-    until: datetime
 
 
 def get(db: Connection, id_or_uid: str) -> Entry:
@@ -43,6 +35,10 @@ def of_dimension(db: Connection, dimension: str) -> list[Entry]:
     return _load(db, entries.c.dimension == dimension)
 
 
+def with_status(db: Connection, status: Status) -> list[Entry]:
+    return _load(db, entries.c.status == status)
+
+
 def registered_groups(db: Connection) -> set[str]:
     return set(db.scalars(select(entries.c.group_id).where(entries.c.group_id.is_not(None))))
 
@@ -56,7 +52,9 @@ def save(db: Connection, entry: Entry) -> None:
     columns = ("uid", "entry_id", "subject", "group_id", "version", "dimension", "status")
     row = {name: getattr(entry, name) for name in columns}
     upsert(db, entries, [row | {"body": entry.model_dump_json(exclude={"history"})}])
-    history = [e.model_dump() | {"uid": entry.uid, "number": n} for n, e in enumerate(entry.history)]
+    history = [
+        e.model_dump() | {"uid": entry.uid, "number": n} for n, e in enumerate(entry.history)
+    ]
     insert_missing(db, events, history)
 
 

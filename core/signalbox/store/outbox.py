@@ -26,6 +26,15 @@ def add(db: Connection, kind: str, key: str, payload: object, at: datetime) -> N
     insert_missing(db, outbox, [row | {"attempts": 0}])
 
 
+def is_first_time(db: Connection, key: str, at: datetime) -> bool:
+    """Claim work that is done within this transaction. True once for each key, ever."""
+    if db.scalar(select(outbox.c.key).where(outbox.c.key == key)):
+        return False
+    add(db, "once", key, None, at)
+    finish(db, [key], at)
+    return True
+
+
 def waiting(db: Connection, kind: str, due_by: datetime | None = None) -> list[Task]:
     """Unfinished tasks, oldest first; with `due_by`, only those whose retry has come."""
     query = select(outbox).where(outbox.c.kind == kind, outbox.c.done_at.is_(None))

@@ -1,11 +1,88 @@
 """Runs: what all the signals with one `run_id` add up to."""
 
-from sqlalchemy import Connection, func, update
+from collections.abc import Collection
+from datetime import datetime
+from typing import Any
 
-from signalbox.store.tables.signals import runs
+from sqlalchemy import ColumnElement, Connection, case, func, or_, select, update
+
+from signalbox.model.run import Run
+from signalbox.model.signal import ESCALATION, EXECUTION, OUTCOME, WORK_TYPES
+from signalbox.store.tables.signals import runs, signals
+
+
+def in_window(db: Connection, after: datetime, until: datetime) -> list[Run]:
+    """Runs with an execution or escalation signal in a time, oldest first, as known at its end."""
+    skill = func.coalesce(signals.c.skill, runs.c.skill)
+    last_at = func.max(signals.c.occurred_at)
+    query = (
+        select(
+            runs.c.run_id,
+            skill,
+            runs.c.first_at,
+            last_at,
+            func.max(case((signals.c.signal_type == ESCALATION, signals.c.occurred_at))),
+            _latest("confidence", EXECUTION, until),
+            runs.c.confidence_at,
+            _latest("quality", OUTCOME, until),
+        )
+        .join_from(signals, runs, runs.c.run_key == signals.c.run_key)
+        .where(signals.c.occurred_at > after, signals.c.occurred_at <= until)
+        .where(signals.c.signal_type.in_(WORK_TYPES))
+        .group_by(runs.c.run_key, skill)
+    )
+    found = [Run(*row) for row in db.execute(query).all()]
+    return sorted(found, key=lambda run: (run.last_at, run.run_id))
+
+
+def count(db: Connection, skills: Collection[str | None], after: datetime, until: datetime) -> int:
+    theirs = or_(runs.c.skill.in_(skills), runs.c.skill.is_(None) & (None in skills))
+    query = select(func.count()).where(theirs, runs.c.last_at > after, runs.c.first_at <= until)
+    return db.scalar(query) or 0
+
+
+def count_rated(db: Connection, skill: str, after: datetime, until: datetime) -> int:
+    query = select(func.count(runs.c.quality)).where(runs.c.skill == skill)
+    return db.scalar(query.where(runs.c.last_at >= after, runs.c.first_at <= until)) or 0
+
+
+def busiest_agent(db: Connection, run_keys: Collection[str]) -> str | None:
+    query = select(runs.c.agent).where(runs.c.run_key.in_(run_keys)).group_by(runs.c.agent)
+    agent: str | None = db.scalar(query.order_by(func.count().desc(), runs.c.agent).limit(1))
+    return agent
+
+
+def volume(db: Connection, after: datetime, until: datetime, at_most: int) -> int:
+    """How many signals agents sent in a time, counting no further than `at_most`."""
+    dated = (signals.c.occurred_at > after, signals.c.occurred_at <= until)
+    some = select(signals.c.occurred_at).where(*dated, ~signals.c.own).limit(at_most)
+    return db.scalar(select(func.count()).select_from(some.subquery())) or 0
+
+
+def last_worked(db: Connection) -> datetime | None:
+    latest: datetime | None = db.scalar(select(func.max(runs.c.last_at)))
+    return latest
+
+
+def first_worked(db: Connection) -> datetime | None:
+    earliest: datetime | None = db.scalar(select(func.min(runs.c.last_at)))
+    return earliest
 
 
 def take_skills_from_agents(db: Connection, enabled: bool) -> None:
     """Apply the `skill_from` setting to the runs that are already stored."""
     named = func.nullif(func.lower(func.trim(runs.c.agent)), "unknown")
     db.execute(update(runs).values(agent_skill=named if enabled else None))
+
+
+def _latest(score: str, signal_type: str, until: datetime) -> ColumnElement[Any]:
+    """A run's latest score. Only a run scored again after `until` needs its signals searched."""
+    own = signals.alias()
+    search = (
+        select(own.c[score])
+        .where(own.c.run_key == runs.c.run_key, own.c.signal_type == signal_type)
+        .where(own.c[score].is_not(None), own.c.occurred_at <= until)
+        .order_by(own.c.occurred_at.desc(), own.c[score].desc())
+        .limit(1)
+    )
+    return case((runs.c[f"{score}_at"] > until, search.scalar_subquery()), else_=runs.c[score])

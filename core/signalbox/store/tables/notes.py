@@ -62,7 +62,7 @@ placements = Table(
     Column("tier", Text, nullable=False),
     Column("score", Double),
     Column("nearest", Text),
-    Index("placements_by_group", "group_id"),
+    Index("placements_by_group", "group_id", "text_id"),
 )
 
 # Pairs of groups that the judge or a person found to be different problems. `first` < `second`.

@@ -64,6 +64,7 @@ registry_files = Table(
     Column("written", Text),  # The text that Signalbox last wrote or took in.
     Column("writing", Text),  # The text that it was about to write.
     Column("problem", Text),  # Why the file is left alone.
+    Column("held_subject", Text),  # What it is about, which is not raised again meanwhile.
 )
 
 cycles = Table(
@@ -74,6 +75,15 @@ cycles = Table(
     Column("finished_at", Instant, nullable=False, index=True),
     Column("summary", Text, nullable=False),
     Column("report", Text, nullable=False),
+)
+
+# Groups whose notes a cycle has taken on but not finished with, and when those notes are dated.
+rechecks = Table(
+    "rechecks",
+    metadata,
+    Column("group_id", Text, primary_key=True),
+    Column("earliest", Instant, nullable=False),
+    Column("latest", Instant, nullable=False),
 )
 
 # Single values, such as the span of windows examined so far.

@@ -61,7 +61,7 @@ def upgrade() -> None:
         sa.Column("nearest", sa.Text()),
         sa.PrimaryKeyConstraint("text_id", "part"),
     )
-    op.create_index("placements_by_group", "placements", ["group_id"])
+    op.create_index("placements_by_group", "placements", ["group_id", "text_id"])
     op.create_table(
         "separations",
         sa.Column("first", sa.Text(), nullable=False),

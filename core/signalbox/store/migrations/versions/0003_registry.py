@@ -66,6 +66,7 @@ def upgrade() -> None:
         sa.Column("written", sa.Text()),
         sa.Column("writing", sa.Text()),
         sa.Column("problem", sa.Text()),
+        sa.Column("held_subject", sa.Text()),
         sa.PrimaryKeyConstraint("name"),
     )
     op.create_table(
@@ -78,6 +79,13 @@ def upgrade() -> None:
         sa.PrimaryKeyConstraint("cycle_id"),
     )
     op.create_index("ix_cycles_finished_at", "cycles", ["finished_at"])
+    op.create_table(
+        "rechecks",
+        sa.Column("group_id", sa.Text(), nullable=False),
+        sa.Column("earliest", sa.BigInteger(), nullable=False),
+        sa.Column("latest", sa.BigInteger(), nullable=False),
+        sa.PrimaryKeyConstraint("group_id"),
+    )
     op.create_table(
         "state",
         sa.Column("name", sa.Text(), nullable=False),

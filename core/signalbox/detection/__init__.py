@@ -1,0 +1,1 @@
+"""Windows, thresholds and health rules, as pure functions of values and a time."""

@@ -1,0 +1,1 @@
+"""What Signalbox tells others: partnership signals, its own record, reports and notifications."""

@@ -1,0 +1,109 @@
+"""A report as headed lists of plain text, which each form then escapes in its own way."""
+
+from collections.abc import Iterable
+from typing import NamedTuple
+
+from signalbox.model.entry import Scores
+from signalbox.model.pattern import Pattern, PatternState
+from signalbox.model.report import FixCheck, OwnRecord, Period, Report
+from signalbox.model.words import counted, listed
+
+_TITLES = {None: "Cycle report", Period.DAY: "Daily digest", Period.WEEK: "Weekly digest"}
+
+
+class Item(NamedTuple):
+    text: str
+    label: str = ""
+    details: tuple[str, ...] = ()
+
+
+class Section(NamedTuple):
+    title: str
+    items: list[Item]
+    more: int = 0
+
+
+def heading(report: Report) -> tuple[str, str]:
+    title = "Preview" if report.preview else _TITLES[report.period]
+    return title, f"As of {report.as_of:%Y-%m-%d %H:%M} UTC, with a window of {report.window}"
+
+
+def sections(report: Report) -> list[Section]:
+    """Those that have something to say, in the order in which a reader needs them."""
+    waiting = [
+        Item(e.reason, e.urgency, (f"{e.agent_name}, since {e.raised_at:%Y-%m-%d %H:%M}",))
+        for e in report.escalations
+    ]
+    worked = [Item(t.summary, details=(counted(t.count, "run"),)) for t in report.what_worked]
+    rejected = [Item(record.source, details=(record.reason,)) for record in report.rejected]
+    every = [
+        Section("Warnings", [Item(warning) for warning in report.warnings]),
+        Section("Escalations waiting", waiting, report.escalations_waiting - len(waiting)),
+        Section("New patterns", _patterns(report.having(PatternState.NEW))),
+        Section("Reopened patterns", _patterns(report.having(PatternState.REOPENED))),
+        Section("Evidence on known patterns", _patterns(report.having(PatternState.KNOWN))),
+        Section("Verification", [_fix(check) for check in report.verifying]),
+        Section("Groups to review", _patterns(report.having(PatternState.NEEDS_REVIEW))),
+        Section(
+            "Monitoring: one run short of the threshold",
+            _patterns(report.having(PatternState.MONITORING)),
+            report.more_monitored,
+        ),
+        Section("Slow burners: at the threshold over 30 days", _patterns(report.slow_burners)),
+        Section("What worked", worked),
+        Section("Skill alerts", [Item(alert.message, alert.kind) for alert in report.alerts]),
+        Section("Signalbox's own record", [_record(row) for row in report.record]),
+        Section("Rejected input", rejected, report.rejected_count - len(rejected)),
+        Section("Advice", [Item(advice) for advice in report.advice]),
+    ]
+    return [section for section in every if section.items]
+
+
+def _patterns(patterns: Iterable[Pattern]) -> list[Item]:
+    return [
+        Item(p.summary, " ".join(filter(None, [p.severity, p.entry_id])), _about(p))
+        for p in patterns
+    ]
+
+
+def _about(pattern: Pattern) -> tuple[str, ...]:
+    lines = [f"{pattern.rule or pattern.dimension}: {pattern.detail}"]
+    if pattern.state in (PatternState.NEW, PatternState.REOPENED):
+        lines.append(pattern.action_taken or "Not registered until a cycle runs")
+    elif pattern.state is PatternState.KNOWN and pattern.crossed:
+        lines[0] += ", which meets the threshold"
+    elif pattern.expected_crossing:
+        lines.append(f"At this rate it crosses around {pattern.expected_crossing:%Y-%m-%d}")
+    return tuple(lines)
+
+
+def _fix(check: FixCheck) -> Item:
+    progress = check.verification
+    outcomes = {
+        "verifying": f"Verifying: {listed(progress.missing) or 'the next cycle looks at it'}",
+        "resolved": "Resolved: the fix held",
+        "did-not-hold": "The fix did not hold, so it is back in progress",
+    }
+    lines = [outcomes[check.outcome]]
+    if progress.after.runs:
+        lines.append(f"Before: {_scores(progress.before)}. After: {_scores(progress.after)}")
+    return Item(check.summary, check.entry_id, tuple(lines))
+
+
+def _scores(scores: Scores) -> str:
+    known = {"confidence": scores.confidence, "quality": scores.quality}
+    means = [f"{name} {mean:.1f}" for name, mean in known.items() if mean is not None]
+    return ", ".join([counted(scores.runs, "run"), *means])
+
+
+def _record(row: OwnRecord) -> Item:
+    counts = {
+        "approved": row.approved,
+        "rejected": row.rejected,
+        "merged or done": row.merged,
+        "closed unmerged": row.closed,
+        "held": row.fixes_held,
+        "did not hold": row.fixes_failed,
+    }
+    parts = [f"{count} {what}" for what, count in counts.items() if count]
+    return Item(", ".join([counted(row.entries, "entry", "entries"), *parts]), row.dimension)

@@ -1,0 +1,46 @@
+"""A report as Markdown, HTML or JSON."""
+
+import json
+from collections.abc import Callable
+from typing import Any, Literal
+
+from jinja2 import Environment, PackageLoader, StrictUndefined, select_autoescape
+
+from signalbox.model.report import Report
+from signalbox.privacy import markdown_text, public_run_id
+from signalbox.reports import outline
+
+Form = Literal["markdown", "html", "json"]
+
+_TEMPLATES = {"markdown": "report.md.jinja", "html": "report.html.jinja"}
+# Fields that hold Signalbox's own vocabulary, where a configured name must not be masked.
+_NOT_PROSE = {"state", "severity", "dimension", "rule", "outcome", "period", "window"}
+
+
+def sanitised(report: Report, sanitise: Callable[[str], str]) -> Report:
+    def clean(value: Any, field: str = "") -> Any:
+        if isinstance(value, dict):
+            return {name: clean(item, name) for name, item in value.items()}
+        if isinstance(value, list | tuple):
+            return [clean(item, field) for item in value]
+        if not isinstance(value, str) or field in _NOT_PROSE:
+            return value
+        return public_run_id(value) if field == "run_ids" else sanitise(value)
+
+    return Report.model_validate(clean(report.model_dump()))
+
+
+def render(report: Report, form: Form) -> str:
+    if form == "json":
+        return json.dumps(report.model_dump(mode="json"), indent=2)
+    environment = Environment(
+        loader=PackageLoader("signalbox.reports"),
+        autoescape=select_autoescape(["html.jinja"]),
+        undefined=StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+    )
+    environment.filters["text"] = markdown_text
+    title, subtitle = outline.heading(report)
+    template = environment.get_template(_TEMPLATES[form])
+    return template.render(title=title, subtitle=subtitle, sections=outline.sections(report))

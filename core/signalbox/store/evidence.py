@@ -1,0 +1,104 @@
+"""Evidence is a query over notes: which runs mentioned which group, and when."""
+
+from collections import defaultdict
+from collections.abc import Collection
+from datetime import date, datetime, timedelta
+from typing import Any
+
+from sqlalchemy import BigInteger, ColumnElement, Connection, Select, func, select, type_coerce
+
+from signalbox.model.entry import MAX_EXAMPLES
+from signalbox.model.group import Occurrence
+from signalbox.store.sql import batches
+from signalbox.store.tables.base import from_micros
+from signalbox.store.tables.notes import notes, placements, texts
+from signalbox.store.tables.registry import entries
+from signalbox.store.tables.signals import runs
+
+Occurrences = dict[str, list[Occurrence]]
+"""By group id, each list in time order."""
+
+_DAY = timedelta(days=1) // timedelta.resolution
+_PLACED = notes.join(placements, placements.c.text_id == notes.c.text_id)
+
+
+def between(db: Connection, after: datetime, until: datetime) -> Occurrences:
+    return _occurrences(db, notes.c.occurred_at > after, notes.c.occurred_at <= until)
+
+
+def of_groups(
+    db: Connection, group_ids: Collection[str], until: datetime, after: datetime | None = None
+) -> Occurrences:
+    # Adding zero hides the time index, which SQLite would otherwise prefer to the group's.
+    unindexed = type_coerce(
+        type_coerce(notes.c.occurred_at, BigInteger) + 0, notes.c.occurred_at.type
+    )
+    dated = [unindexed <= until, *([unindexed > after] if after else [])]
+    found: Occurrences = defaultdict(list)
+    for batch in batches(group_ids):
+        found |= _occurrences(db, placements.c.group_id.in_(batch), *dated)
+    return found
+
+
+def unregistered_with(db: Connection, at_least: int, after: datetime, until: datetime) -> list[str]:
+    """Groups without an entry that have at least so many notes in a time."""
+    registered = select(entries.c.group_id).where(entries.c.group_id.is_not(None))
+    query = (
+        select(placements.c.group_id)
+        .select_from(_PLACED)
+        .where(notes.c.occurred_at > after, notes.c.occurred_at <= until)
+        .where(placements.c.group_id.not_in(registered))
+        .group_by(placements.c.group_id)
+        .having(func.count() >= at_least)
+    )
+    return list(db.scalars(query))
+
+
+def examples(db: Connection, group_id: str, until: datetime) -> tuple[str, ...]:
+    """The group's earliest wordings, which change least as it grows."""
+    query = (
+        select(placements.c.text)
+        .join(texts, texts.c.text_id == placements.c.text_id)
+        .where(placements.c.group_id == group_id, texts.c.first_seen <= until)
+        .order_by(texts.c.first_seen, texts.c.text_id, placements.c.part)
+    )
+    return tuple(dict.fromkeys(db.scalars(query.limit(MAX_EXAMPLES))))
+
+
+def rated_runs(db: Connection, group_id: str) -> int:
+    query = _in_group(select(func.count(runs.c.run_key.distinct())), group_id)
+    rated = query.join(runs, runs.c.run_key == notes.c.run_key).where(runs.c.quality.is_not(None))
+    return db.scalar(rated) or 0
+
+
+def runs_per_day(db: Connection, group_id: str) -> list[tuple[date, int]]:
+    day = (type_coerce(notes.c.occurred_at, BigInteger) // _DAY).label("day")
+    query = _in_group(select(day, func.count(notes.c.run_key.distinct())), group_id)
+    rows = db.execute(query.group_by("day").order_by("day"))
+    return [(from_micros(number * _DAY).date(), count) for number, count in rows]
+
+
+def _in_group(query: Select[*tuple[Any, ...]], group_id: str) -> Select[*tuple[Any, ...]]:
+    return query.select_from(_PLACED).where(placements.c.group_id == group_id)
+
+
+def _occurrences(db: Connection, *conditions: ColumnElement[bool]) -> Occurrences:
+    query = (
+        select(
+            placements.c.group_id,
+            notes.c.occurred_at,
+            notes.c.run_key,
+            func.coalesce(notes.c.skill, runs.c.skill),
+            runs.c.run_id,
+            runs.c.confidence,
+            runs.c.quality,
+        )
+        .select_from(_PLACED.join(runs, runs.c.run_key == notes.c.run_key))
+        .where(*conditions)
+    )
+    found: Occurrences = defaultdict(list)
+    for group_id, *columns in db.execute(query).all():
+        found[group_id].append(Occurrence(*columns))
+    for occurrences in found.values():
+        occurrences.sort(key=lambda seen: (seen.occurred_at, seen.run_key, seen.skill or ""))
+    return found

@@ -1,0 +1,15 @@
+"""What a look at the store found, before anything is changed."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from signalbox.model.pattern import Pattern
+from signalbox.model.run import Run
+
+
+class Sighting(NamedTuple):
+    pattern: Pattern
+    threshold_skills: frozenset[str | None] = frozenset()
+    """For a group: the skills that met the threshold by themselves."""
+    runs: Sequence[Run] = ()
+    """For a health rule: the skill's runs in the window."""

@@ -1,0 +1,45 @@
+"""One look at everything: what a cycle decides from, and all that a preview or a digest does."""
+
+from dataclasses import dataclass
+
+from signalbox.detection.patterns import rank
+from signalbox.model.pattern import Pattern, PatternState
+from signalbox.model.report import Technique
+from signalbox.store import entries, registry_files
+from signalbox.workflows.cycle.group_survey import GroupSurvey, slow_burners
+from signalbox.workflows.cycle.health_survey import HealthSurvey
+from signalbox.workflows.cycle.scope import Scope
+from signalbox.workflows.cycle.sighting import Sighting
+from signalbox.workflows.home import Home
+
+
+@dataclass(frozen=True)
+class Survey:
+    scope: Scope
+    sightings: list[Sighting]
+    """In order of rank, which is also the order in which they get ids."""
+    slow_burners: list[Pattern]
+    techniques: tuple[Technique, ...]
+    health: HealthSurvey
+
+
+def survey(home: Home, scope: Scope) -> Survey:
+    thresholds = home.settings.thresholds
+    with home.store.read() as db:
+        by_subject = {entry.subject: entry for entry in entries.everything(db)}
+        held = registry_files.held_subjects(db)
+        notes, health = GroupSurvey(db, scope), HealthSurvey(db, scope, home.settings.health)
+        burners = slow_burners(db, scope, thresholds)
+    found = [*notes.sightings(thresholds, by_subject), *health.sightings(by_subject)]
+    sightings = sorted((_unless_held(s, held) for s in found), key=lambda s: rank(s.pattern))
+    crossed = {sighting.pattern.subject for sighting in sightings if sighting.pattern.crossed}
+    burners = [pattern for pattern in burners if pattern.subject not in crossed]
+    return Survey(scope, sightings, burners, notes.techniques(), health)
+
+
+def _unless_held(sighting: Sighting, held: dict[str, str]) -> Sighting:
+    pattern = sighting.pattern
+    if pattern.state is not PatternState.NEW or pattern.subject not in held:
+        return sighting
+    detail = f"{pattern.detail}. Not raised again while {held[pattern.subject]} is unsettled."
+    return sighting._replace(pattern=pattern.but(state=PatternState.NEEDS_REVIEW, detail=detail))

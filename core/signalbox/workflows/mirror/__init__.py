@@ -1,0 +1,6 @@
+"""The registry folder: a mirror of the database that can also be edited, pulled and restored."""
+
+from signalbox.workflows.mirror.conflicts import settle
+from signalbox.workflows.mirror.sync import sync_registry
+
+__all__ = ["settle", "sync_registry"]
