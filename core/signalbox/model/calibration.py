@@ -1,0 +1,112 @@
+"""How well agents' confidence matches independent ratings of the same runs."""
+
+from datetime import datetime
+from typing import Literal, NamedTuple
+
+from pydantic import Field, SkipValidation
+
+from signalbox.model.base import Value
+from signalbox.model.time import Time
+
+Grade = Literal["perfect", "good", "moderate", "poor"]
+
+
+class AssessedRun(NamedTuple):
+    """A run's latest confidence and latest rating. The agent is the one who did the work."""
+
+    run_key: str
+    run_id: str
+    at: datetime
+    agent_name: str | None
+    skill: str | None
+    model: str | None
+    confidence: float | None
+    quality_rating: float | None
+    paired_by: Literal["run_id", "time"] = "run_id"
+
+
+class FolderSignal(NamedTuple):
+    """A signal's place in a `.signals/` folder. An outcome has a rating."""
+
+    folder: str
+    at: datetime
+    run_key: str
+    quality_rating: float | None
+
+
+class Pair(Value):
+    run_key: str
+    run_id: str
+    at: Time
+    agent_name: str | None
+    skill: str | None
+    model: str | None
+    confidence: float
+    quality_rating: float
+    gap: float
+    """Confidence minus quality. Positive is overconfident."""
+    calibration: float
+    paired_by: Literal["run_id", "time"]
+
+
+class Trend(Value):
+    """The least-squares change in the gap per week, with its 95% interval."""
+
+    per_week: float
+    low: float
+    high: float
+    direction: Literal["rising", "falling", "steady"]
+
+
+class GapSummary(Value):
+    name: str | None
+    runs: int
+    pairs: int
+    unrated_share: float | None
+    mean_gap: float | None
+    low: float | None
+    high: float | None
+    """The 95% interval of `mean_gap`."""
+    mean_absolute_gap: float | None
+    calibration: float | None
+    grade: Grade | None
+    trend: Trend | None
+    confidence_spread: float | None
+    hedging: bool | None
+    correlation: float | None
+    predicts_quality: bool | None
+    """Like `hedging`, None while there are too few pairs to tell."""
+
+    @property
+    def reading(self) -> str:
+        """What can be said of its confidence, in a few words."""
+        if self.predicts_quality is None and not self.hedging:
+            return "too early to tell"
+        predicts = "predicts quality" if self.predicts_quality else "does not predict quality"
+        return (
+            predicts
+            if not self.hedging
+            else "hedging"
+            if self.predicts_quality is None
+            else f"hedging; {predicts}"
+        )
+
+
+class Handoff(Value):
+    run_id: str
+    at: Time
+    agent_name: str | None
+    skill: str | None
+    continuation_readiness: float
+    recovery_rating: float
+    gap: float
+
+
+class Calibration(Value):
+    pairs: list[Pair]
+    overall: GapSummary
+    by_skill: list[GapSummary]
+    by_agent: list[GapSummary]
+    by_model: list[GapSummary]
+    handoffs: list[Handoff]
+    unrated: SkipValidation[list[AssessedRun]] = Field(exclude=True)

@@ -1,0 +1,113 @@
+"""The performance log: one row for each run of a skill."""
+
+from typing import Annotated, Literal
+
+from pydantic import AfterValidator, Field, StringConstraints, field_validator
+
+from signalbox.model.base import Value
+from signalbox.model.intake import Caveat, Rejected
+from signalbox.model.time import Time
+
+Outcome = Literal["success", "partial", "failure", "skipped"]
+Stream = Literal["log", "import", "transcript"]
+
+
+def _storable(text: str) -> str:
+    return text.replace("\0", "\ufffd")
+
+
+Name = Annotated[
+    str, StringConstraints(strip_whitespace=True, max_length=200), AfterValidator(_storable)
+]
+Prose = Annotated[
+    str, StringConstraints(strip_whitespace=True, max_length=20_000), AfterValidator(_storable)
+]
+Tokens = Annotated[int, Field(ge=0, le=10**12)]
+
+
+class SkillRun(Value):
+    """What one stream knows of a run. All that it does not know is None."""
+
+    skill_name: Name
+    timestamp: Time | None = None
+    task_type: Name | None = None
+    quality_score: float | None = Field(default=None, ge=0, le=1, allow_inf_nan=False)
+    token_cost: Tokens | None = None
+    duration_seconds: float | None = Field(default=None, ge=0, le=1e9, allow_inf_nan=False)
+    outcome: Outcome | None = None
+    project: Name | None = None
+    notes: Prose | None = None
+    agent_name: Name | None = None
+    run_id: Name | None = None
+    session_id: Name | None = None
+    cache_read_tokens: Tokens | None = None
+    cache_creation_tokens: Tokens | None = None
+
+    @field_validator("skill_name")
+    @classmethod
+    def _canonical(cls, name: str) -> str:
+        if not name:
+            raise ValueError("a run needs the name of its skill")
+        return name.lower()
+
+    @field_validator("task_type", "project", "notes", "agent_name", "run_id", "session_id")
+    @classmethod
+    def _blank_is_unknown(cls, text: str | None) -> str | None:
+        return text or None
+
+    @field_validator("timestamp")
+    @classmethod
+    def _plausible(cls, moment: Time | None) -> Time | None:
+        if moment and not 1971 <= moment.year <= 9000:
+            raise ValueError("the year must be from 1971 to 9000")
+        return moment
+
+
+class LoggedRun(SkillRun):
+    """A run as it is kept apart from signals, with the streams that told of it."""
+
+    id: str
+    timestamp: Time
+    run_key: str | None = None
+    streams: tuple[Stream, ...]
+
+    def joined(self, later: SkillRun, *streams: Stream) -> "LoggedRun":
+        """What is told later wins, but adding a score does not move the run in time."""
+        told = {name: getattr(later, name) for name in SkillRun.model_fields}
+        known = {name: value for name, value in told.items() if value is not None}
+        kept = {"timestamp": self.timestamp, "streams": tuple(sorted({*self.streams, *streams}))}
+        return self.but(**known | kept)
+
+    def seconds_from(self, moment: Time) -> float:
+        """How far the moment is outside the run's span."""
+        after_start = (moment - self.timestamp).total_seconds()
+        return max(-after_start, after_start - (self.duration_seconds or 0), 0)
+
+
+class PerformanceRow(Value):
+    """A row of `skill_performance`: a run with all its streams joined."""
+
+    id: str
+    timestamp: Time
+    skill_name: str
+    task_type: str | None
+    quality_score: float | None
+    token_cost: int | None
+    duration_seconds: float | None
+    outcome: Outcome | None
+    project: str | None
+    notes: str | None
+    agent_name: str | None
+    run_id: str | None
+    session_id: str | None
+    cache_read_tokens: int | None
+    cache_creation_tokens: int | None
+
+
+class ImportResult(Value):
+    accepted: int = 0
+    merged: int = 0
+    """Those of `accepted` that added to a run that was logged already."""
+    duplicate: int = 0
+    rejected: list[Rejected] = Field(default_factory=list)
+    warnings: list[Caveat] = Field(default_factory=list)

@@ -1,0 +1,106 @@
+"""The four alerts on a skill's figures, and how long a decision on one holds."""
+
+from collections.abc import Iterator, Mapping
+from datetime import datetime
+from statistics import median
+
+from signalbox.model.fitness import Alert, AlertDecision, AlertKind, Metrics, Verdict
+from signalbox.settings.fitness import AlertRules
+
+Skills = Mapping[str, Metrics]
+
+
+def find_alerts(
+    skills: Skills,
+    by_task_type: Mapping[str, Skills],
+    defaults: Mapping[str, str],
+    rules: AlertRules,
+    as_of: datetime,
+) -> list[Alert]:
+    """Every alert whose condition is met, the gravest kind first."""
+    typical_cost = median_cost(skills)
+    alerts = []
+    for name, skill in skills.items():
+        messages = {
+            AlertKind.QUALITY_DROP: _quality_drop(skill, rules),
+            AlertKind.COST_OUTLIER: _cost_outlier(skill, typical_cost, rules),
+            AlertKind.UNUSED: _unused(skill, rules, as_of),
+        }
+        alerts += [Alert.raised(kind, name, text) for kind, text in messages.items() if text]
+    for task_type, rivals in by_task_type.items():
+        alerts += _new_champions(task_type, rivals, defaults.get(task_type), rules)
+    return sorted(alerts, key=lambda alert: (list(AlertKind).index(alert.kind), alert.skill))
+
+
+def still_holds(
+    decision: AlertDecision,
+    kind: AlertKind,
+    since: Metrics | None,
+    typical_cost: float | None,
+    rules: AlertRules,
+) -> bool:
+    """Whether a decision keeps its alert closed, given the skill's runs since it was taken."""
+    if decision.verdict is Verdict.REOPENED:
+        return False
+    if since is None:
+        return True
+    if decision.verdict is Verdict.RETIRED or kind is AlertKind.UNUSED:
+        return False
+    if decision.verdict is not Verdict.CHANGED or since.total_uses < rules.min_uses:
+        return True
+    if kind is AlertKind.QUALITY_DROP:
+        return not _quality_drop(since, rules)
+    return kind is not AlertKind.COST_OUTLIER or not _cost_outlier(since, typical_cost, rules)
+
+
+def median_cost(skills: Skills) -> float | None:
+    costs = [skill.avg_cost for skill in skills.values() if skill.avg_cost is not None]
+    return median(costs) if costs else None
+
+
+def _quality_drop(skill: Metrics, rules: AlertRules) -> str | None:
+    quality = skill.avg_quality
+    if quality is None or quality >= rules.min_quality or skill.total_uses < rules.min_uses:
+        return None
+    return (
+        f"Average quality is {quality:.2f}, below {rules.min_quality:g}, "
+        f"with {skill.rated_uses:,} of {skill.total_uses:,} uses rated."
+    )
+
+
+def _cost_outlier(skill: Metrics, typical_cost: float | None, rules: AlertRules) -> str | None:
+    cost = skill.avg_cost
+    if cost is None or typical_cost is None or cost <= rules.cost_factor * typical_cost + 1e-6:
+        return None
+    return (
+        f"A run costs {cost:,.0f} tokens on average, more than {rules.cost_factor:g} times "
+        f"the median skill's {typical_cost:,.0f}."
+    )
+
+
+def _unused(skill: Metrics, rules: AlertRules, as_of: datetime) -> str | None:
+    idle = as_of - skill.last_used
+    if idle <= rules.unused_after:
+        return None
+    return f"Last used {idle.days} days ago, on {skill.last_used:%Y-%m-%d}."
+
+
+def _new_champions(
+    task_type: str, rivals: Skills, configured: str | None, rules: AlertRules
+) -> Iterator[Alert]:
+    most_used = min(rivals, key=lambda n: (-rivals[n].total_uses, rivals[n].first_used, n))
+    default_name = configured or most_used
+    default = rivals.get(default_name)
+    if default is None or default.avg_quality is None:
+        return
+    for name, skill in rivals.items():
+        is_proven = (
+            skill.first_used > default.first_used and skill.rated_uses >= rules.champion_uses
+        )
+        if is_proven and (skill.avg_quality or 0) > default.avg_quality:
+            message = (
+                f"For {task_type} its quality is {skill.avg_quality:.2f} over {skill.rated_uses:,} "
+                f"rated uses, against {default.avg_quality:.2f} over {default.rated_uses:,} "
+                f"for the default, {default_name}."
+            )
+            yield Alert.raised(AlertKind.NEW_CHAMPION, name, message, task_type)

@@ -1,0 +1,128 @@
+"""Splits a log into records of text by field, before any value is interpreted."""
+
+import csv
+import io
+import json
+import re
+from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import dataclass, field
+from functools import lru_cache
+from itertools import islice
+
+from signalbox.errors import InvalidInputError
+from signalbox.skills.importing.columns import choose_columns, is_header
+
+_DELIMITERS = ",;\t|"
+_LINES_BEFORE_HEADER = 50
+_BETWEEN_OBJECTS = re.compile(r"[\s,]*")
+_NO_VALUE = {"", "null", "none", "nan", "na", "n/a", "#n/a", "-", "–", "—", "\\n"}
+
+
+@dataclass
+class Record:
+    place: str
+    cells: dict[str, str] = field(default_factory=dict)
+    problem: str | None = None
+
+
+@dataclass
+class Sheet:
+    records: list[Record] = field(default_factory=list)
+    ignored: set[str] = field(default_factory=set)
+    """Headings that name no field."""
+    typed: bool = False
+    """Whether a program wrote the numbers, so that a point is a decimal point."""
+
+    def add(self, place: str, row: Mapping[str, object]) -> None:
+        columns = _columns_for(tuple(row))
+        texts = {
+            heading: "" if value is None else str(value).strip() for heading, value in row.items()
+        }
+        given = {
+            heading: text for heading, text in texts.items() if text.casefold() not in _NO_VALUE
+        }
+        self.ignored.update(given.keys() - columns.keys())
+        if given:
+            cells = {
+                columns[heading]: text for heading, text in given.items() if heading in columns
+            }
+            self.records.append(Record(place, cells))
+
+
+_columns_for = lru_cache(maxsize=64)(choose_columns)
+
+
+def from_rows(rows: Iterable[Mapping[str, object]]) -> Sheet:
+    sheet = Sheet(typed=True)
+    for number, row in enumerate(rows, start=1):
+        sheet.add(f"row {number}", row)
+    return sheet
+
+
+def from_text(text: str) -> Sheet:
+    """JSON Lines, a JSON array, or delimited text."""
+    text = text.replace("\r\n", "\n").replace("\r", "\n").rstrip("\x1a\0")
+    is_json = re.match(r"(?:\s*(?:#|//).*\n)*\s*(?:\[\s*)?(?:\{|\]\s*$)", text)
+    return _from_json(text) if is_json else _from_delimited(text)
+
+
+def _from_json(text: str) -> Sheet:
+    sheet = Sheet(typed=True)
+    if text.lstrip().startswith("["):
+        text = text.replace("[", " ", 1).rstrip().removesuffix("]")
+    for line, value in _json_values(text):
+        if isinstance(value, dict):
+            sheet.add(f"line {line}", value)
+        else:
+            sheet.records.append(Record(f"line {line}", problem="it is not a complete JSON object"))
+    return sheet
+
+
+def _json_values(text: str) -> Iterator[tuple[int, object]]:
+    """Each value with its line. What does not parse is None, and reading goes on at the next line."""
+    decoder, line, start, position = json.JSONDecoder(), 1, 0, 0
+    while (gap := _BETWEEN_OBJECTS.match(text, position)) and gap.end() < len(text):
+        line += text.count("\n", start, gap.end())
+        start = gap.end()
+        try:
+            value, position = decoder.raw_decode(text, start)
+        except (ValueError, RecursionError):
+            value, position = None, text.find("\n", start) + 1 or len(text)
+        if not text.startswith(("#", "//"), start):
+            yield line, value
+
+
+def _from_delimited(text: str) -> Sheet:
+    sheet = Sheet()
+    try:
+        delimiter, header_line = _find_header(text)
+        rows = _rows(text, delimiter, header_line - 1)
+        _, headings = next(rows)
+        choose_columns(headings)  # Refuses doubled headings, which a dict would hide.
+        for line, cells in rows:
+            if any(cell.strip() for cell in cells[len(headings) :]):
+                problem = f"it has {len(cells)} cells and the header has {len(headings)}"
+                sheet.records.append(Record(f"line {line}", problem=problem))
+            elif is_header(cells):
+                headings = cells
+            elif cells and not cells[0].startswith("# "):
+                sheet.add(f"line {line}", dict(zip(headings, cells, strict=False)))
+    except csv.Error as error:
+        raise InvalidInputError(f"it is not valid CSV ({error}); look for a stray quote") from None
+    return sheet
+
+
+def _find_header(text: str) -> tuple[str, int]:
+    for number, line in enumerate(islice(io.StringIO(text), _LINES_BEFORE_HEADER), start=1):
+        for delimiter in _DELIMITERS:
+            if is_header(next(csv.reader([line], delimiter=delimiter, skipinitialspace=True), [])):
+                return delimiter, number
+    raise InvalidInputError("no header row names the columns skill_name and timestamp")
+
+
+def _rows(text: str, delimiter: str, skip: int) -> Iterator[tuple[int, list[str]]]:
+    lines = islice(io.StringIO(text), skip, None)
+    # Strict, since an unclosed quote would otherwise swallow the rows after it.
+    reader = csv.reader(lines, delimiter=delimiter, skipinitialspace=True, strict=True)
+    for cells in reader:
+        yield skip + reader.line_num, cells

@@ -1,0 +1,82 @@
+"""Skill runs that came from a log, an import or a transcript."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Mapping
+
+from sqlalchemy import Connection, Row, delete, select, update
+
+from signalbox.model.performance import LoggedRun
+from signalbox.store.sql import batches, upsert
+from signalbox.store.tables.signals import runs
+from signalbox.store.tables.skills import skill_arrivals, skill_log
+
+
+def having(db: Connection, column: str, values: Iterable[str | None]) -> list[LoggedRun]:
+    """The rows whose `id`, `run_key` or `session_id` is one of the values."""
+    found: list[LoggedRun] = []
+    for batch in batches({value for value in values if value}):
+        for row in db.execute(select(skill_log).where(skill_log.c[column].in_(batch))):
+            found.append(LoggedRun(**row._asdict() | {"streams": row.streams.split()}))
+    return found
+
+
+def save(db: Connection, logged: Iterable[LoggedRun]) -> None:
+    upsert(db, skill_log, [run.model_dump() | {"streams": " ".join(run.streams)} for run in logged])
+
+
+def arrivals(db: Connection, keys: Iterable[str]) -> dict[str, str]:
+    """The id of the row that each key went into, for the keys that came before."""
+    return {
+        row.arrival_key: row.log_id
+        for batch in batches(keys)
+        for row in db.execute(select(skill_arrivals).where(skill_arrivals.c.arrival_key.in_(batch)))
+    }
+
+
+def remember(db: Connection, log_ids: Mapping[str, str]) -> None:
+    rows = [{"arrival_key": key, "log_id": log_id} for key, log_id in sorted(log_ids.items())]
+    upsert(db, skill_arrivals, rows)
+
+
+def link_sessions(db: Connection, session_ids: Iterable[str]) -> None:
+    """Join logged runs that have no run id to signals' runs of the same session and skill.
+
+    A session may use a skill several times, so each run takes the nearest row of each stream.
+    """
+    for batch in batches(sorted(session_ids)):
+        loose: dict[tuple[str | None, str], list[LoggedRun]] = defaultdict(list)
+        for logged in having(db, "session_id", batch):
+            if logged.run_key is None:
+                loose[logged.session_id, logged.skill_name].append(logged)
+        if not loose:
+            continue
+        query = select(runs.c.run_key, runs.c.session_id, runs.c.skill, runs.c.last_at).where(
+            runs.c.session_id.in_({session for session, _ in loose}), runs.c.last_at.is_not(None)
+        )
+        in_sessions = db.execute(query).all()
+        linked = having(db, "run_key", (run.run_key for run in in_sessions))
+        taken = {(logged.run_key, logged.skill_name): logged for logged in linked}
+        candidates = [
+            (logged, run) for run in in_sessions for logged in loose[run.session_id, run.skill]
+        ]
+        _link_nearest(db, candidates, taken)
+
+
+def _link_nearest(
+    db: Connection,
+    candidates: list[tuple[LoggedRun, Row[*tuple[object, ...]]]],
+    taken: dict[tuple[str | None, str], LoggedRun],
+) -> None:
+    done = set()
+    for logged, run in sorted(candidates, key=lambda c: (c[0].seconds_from(c[1].last_at), c[0].id)):
+        holder = taken.get((run.run_key, run.skill))
+        if logged.id in done or (holder and set(holder.streams) & set(logged.streams)):
+            continue
+        if holder:
+            db.execute(delete(skill_log).where(skill_log.c.id == logged.id))
+            moved = update(skill_arrivals).where(skill_arrivals.c.log_id == logged.id)
+            db.execute(moved.values(log_id=holder.id))
+        row = holder.joined(logged, *logged.streams) if holder else logged.but(run_key=run.run_key)
+        save(db, [row])
+        taken[run.run_key, run.skill] = row
+        done.add(logged.id)

@@ -1,0 +1,26 @@
+"""What skill owners should improve next."""
+
+from datetime import datetime
+
+from signalbox.model.fitness import Advice, SkillBoard
+from signalbox.skills.advice import rank_advice
+from signalbox.store import entries
+from signalbox.workflows.home import Home
+from signalbox.workflows.queries.calibration import latest_gaps
+from signalbox.workflows.queries.skills import list_skills
+
+
+def advise(home: Home, as_of: datetime | None = None, *, skill: str | None = None) -> list[Advice]:
+    return advise_on(home, list_skills(home, as_of), as_of, skill=skill)
+
+
+def advise_on(
+    home: Home, board: SkillBoard, as_of: datetime | None = None, *, skill: str | None = None
+) -> list[Advice]:
+    """Advice from an unfiltered board that the caller has already."""
+    with home.store.read() as db:
+        registered = [e for e in entries.everything(db) if not as_of or e.detected_at <= as_of]
+    gaps = latest_gaps(home, "skill", as_of)
+    return rank_advice(
+        board.skills, board.alerts, registered, gaps, skill and skill.strip().lower()
+    )

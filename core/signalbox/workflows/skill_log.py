@@ -1,0 +1,108 @@
+"""Takes skill runs into the performance log, so that a run told by several streams is one row."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+from typing import NamedTuple
+from uuid import uuid4
+
+from signalbox.model.base import stable_id
+from signalbox.model.performance import LoggedRun, SkillRun, Stream
+from signalbox.model.signal import run_key
+from signalbox.model.time import now
+from signalbox.privacy import mask_secrets
+from signalbox.store import Connection, skill_log
+
+_FIGURES = ("quality_score", "token_cost", "duration_seconds", "outcome")
+
+
+class Arrival(NamedTuple):
+    run: SkillRun
+    keys: tuple[str, ...] = ()
+    """What it will be known by if it comes again."""
+
+
+def record_observed(db: Connection, key: str, run: SkillRun) -> None:
+    """Log a run that a transcript shows. The same key again replaces its figures."""
+    record(db, [Arrival(run, (stable_id("transcript", key, length=32),))], "transcript")
+
+
+def record(db: Connection, arrivals: Sequence[Arrival], stream: Stream) -> int:
+    """Add each run to the row that it belongs to, or as a new one. Gives the number of new rows."""
+    arrivals = [arrival._replace(run=_masked(arrival.run)) for arrival in arrivals]
+    log_ids = skill_log.arrivals(db, (key for arrival in arrivals for key in arrival.keys))
+    rows = _Rows(db, [arrival.run for arrival in arrivals], log_ids)
+    changed, new_rows = {}, 0
+    for run, keys in arrivals:
+        known = next((rows.by_id[log_ids[key]] for key in keys if key in log_ids), None)
+        row = known or rows.match(run, stream)
+        new_rows += row is None
+        row = row.joined(run, stream) if row else _new_row(run, stream)
+        if row.run_key is None and run.run_id and not rows.of_run(run):
+            row = row.but(run_key=_run_key(run))
+        changed[row.id] = rows.put(row)
+        log_ids.update(dict.fromkeys(keys, row.id))
+    skill_log.save(db, changed.values())
+    skill_log.remember(db, log_ids)
+    skill_log.link_sessions(db, {row.session_id for row in changed.values() if row.session_id})
+    return new_rows
+
+
+class _Rows:
+    """The rows that a batch of runs might belong to."""
+
+    def __init__(self, db: Connection, runs: Sequence[SkillRun], log_ids: dict[str, str]) -> None:
+        self.by_id: dict[str, LoggedRun] = {}
+        self._by_run: dict[tuple[str | None, str], LoggedRun] = {}
+        self._by_session: dict[tuple[str | None, str], dict[str, LoggedRun]] = defaultdict(dict)
+        for row in (
+            *skill_log.having(db, "id", log_ids.values()),
+            *skill_log.having(db, "run_key", map(_run_key, runs)),
+            *skill_log.having(db, "session_id", (run.session_id for run in runs)),
+        ):
+            self.put(row)
+
+    def put(self, row: LoggedRun) -> LoggedRun:
+        self.by_id[row.id] = row
+        if row.run_key:
+            self._by_run[row.run_key, row.skill_name] = row
+        if row.session_id:
+            self._by_session[row.session_id, row.skill_name][row.id] = row
+        return row
+
+    def of_run(self, run: SkillRun) -> LoggedRun | None:
+        return self._by_run.get((_run_key(run), run.skill_name))
+
+    def match(self, run: SkillRun, stream: Stream) -> LoggedRun | None:
+        if row := self.of_run(run):
+            return row
+        in_session = self._by_session[run.session_id, run.skill_name].values()
+        candidates = [row for row in in_session if _may_be_the_same(row, run, stream)]
+        moment = run.timestamp or now()
+        return min(candidates, key=lambda row: row.seconds_from(moment), default=None)
+
+
+def _may_be_the_same(row: LoggedRun, run: SkillRun, stream: Stream) -> bool:
+    """A session can use a skill twice, and then each stream tells of it twice."""
+    if run.run_id and (row.run_id or row.run_key):
+        return False
+    if stream not in row.streams:
+        return True
+    adds_only = all(None in (getattr(row, name), getattr(run, name)) for name in _FIGURES)
+    return (
+        stream == "log" and adds_only and any(getattr(run, name) is not None for name in _FIGURES)
+    )
+
+
+def _new_row(run: SkillRun, stream: Stream) -> LoggedRun:
+    told = dict(run) | {"timestamp": run.timestamp or now()}
+    return LoggedRun(**told, id=f"log-{uuid4().hex}", streams=(stream,))
+
+
+def _run_key(run: SkillRun) -> str | None:
+    return run_key(run.run_id, run.project) if run.run_id else None
+
+
+def _masked(run: SkillRun) -> SkillRun:
+    texts = {name: mask_secrets(value) for name, value in run if isinstance(value, str)}
+    task_type = texts.get("task_type")
+    return run.but(**texts | {"task_type": task_type and task_type.lower()})
