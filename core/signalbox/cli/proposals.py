@@ -1,3 +1,196 @@
+"""`signalbox proposals` and `signalbox learn`."""
+
+from __future__ import annotations
+
+import sys
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
 import typer
 
+from signalbox.cli.common import At, Json, open_home, say, show
+from signalbox.cli.reviewing import confirm, in_editor, print_list, print_outcome, print_whole
+from signalbox.errors import InvalidInputError, SignalboxError
+
+if TYPE_CHECKING:
+    from signalbox.workflows.queries.proposals import ProposalView
+
 app = typer.Typer()
+proposals = typer.Typer(no_args_is_help=True, help="Review drafted fixes, and follow them.")
+app.add_typer(proposals, name="proposals")
+
+Id = Annotated[str, typer.Argument(metavar="ID", help="A proposal's id.")]
+Seen = Annotated[
+    str | None,
+    typer.Option("--seen", metavar="VERSION", help="Refuse if this is no longer its version."),
+]
+
+
+@proposals.command("list")
+def list_(
+    state: Annotated[
+        str | None, typer.Option(help="Only those in this state, such as draft.")
+    ] = None,
+    as_json: Json = False,
+) -> None:
+    """List proposals, oldest first."""
+    from signalbox.model.proposal import State
+    from signalbox.workflows.queries.proposals import list_proposals
+
+    if state and state.lower() not in list(State):
+        raise typer.BadParameter(f"choose from {', '.join(State)}", param_hint="--state")
+    found = list_proposals(open_home(), [State(state.lower())] if state else ())
+    show(found, as_json, print_list)
+
+
+@proposals.command("show")
+def show_(proposal_id: Id, as_json: Json = False) -> None:
+    """Show a proposal's text and its diff."""
+    from signalbox.workflows.queries.proposals import get_proposal
+
+    show(get_proposal(open_home(), proposal_id), as_json, print_whole)
+
+
+@proposals.command()
+def draft(
+    entry_id: Annotated[str, typer.Argument(metavar="ENTRY", help="A registry entry's id.")],
+    at: At = None,
+    as_json: Json = False,
+) -> None:
+    """Ask for a first or a follow-up draft for an entry."""
+    from signalbox.model.actor import local_user
+    from signalbox.workflows.actions.proposals import request_draft
+
+    show(request_draft(open_home(), entry_id, actor=local_user(), at=at), as_json, print_whole)
+
+
+@proposals.command()
+def edit(
+    proposal_id: Id,
+    title: Annotated[str | None, typer.Option(help="The new title.")] = None,
+    body: Annotated[Path | None, typer.Option(metavar="FILE", help="The new body.")] = None,
+    guidance: Annotated[
+        Path | None, typer.Option(metavar="FILE", help="The new text to add to the skill.")
+    ] = None,
+    seen: Seen = None,
+    as_json: Json = False,
+) -> None:
+    """Change a draft. With no option, its text opens in your editor."""
+    from signalbox.model.actor import local_user
+    from signalbox.textfiles import decode_text
+    from signalbox.workflows.actions import proposals as actions
+    from signalbox.workflows.queries.proposals import get_proposal
+
+    home = open_home()
+    files = {"body": body, "guidance": guidance}
+    texts = {name: decode_text(path.read_bytes()) for name, path in files.items() if path}
+    if title is None and not texts:
+        view = get_proposal(home, proposal_id)
+        texts = {"guidance" if view.guidance else "body": in_editor(view.guidance or view.body)}
+        seen = seen or view.version
+    edited = actions.edit(
+        home,
+        proposal_id,
+        actor=local_user(),
+        title=title,
+        body=texts.get("body"),
+        guidance=texts.get("guidance"),
+        seen_version=seen,
+    )
+    show(edited, as_json, print_whole)
+
+
+@proposals.command()
+def approve(
+    proposal_id: Id,
+    yes: Annotated[bool, typer.Option("--yes", "-y", help="Do not ask first.")] = False,
+    seen: Seen = None,
+    at: At = None,
+    as_json: Json = False,
+) -> None:
+    """Approve a draft and publish it: on GitHub, as a local branch, or as a file."""
+    from signalbox.model.actor import local_user
+    from signalbox.workflows.actions import proposals as actions
+    from signalbox.workflows.queries.proposals import get_proposal
+
+    home = open_home()
+    if not yes:
+        view = get_proposal(home, proposal_id)
+        confirm(view)
+        seen = seen or view.version
+    approved = actions.approve(home, proposal_id, actor=local_user(), at=at, seen_version=seen)
+    show(_published(approved), as_json, print_outcome)
+
+
+@proposals.command()
+def reject(
+    proposal_id: Id,
+    reason: Annotated[str, typer.Option(help="Why, for the record.")],
+    seen: Seen = None,
+    at: At = None,
+    as_json: Json = False,
+) -> None:
+    """Reject a proposal. It is not drafted again unless someone asks."""
+    from signalbox.model.actor import local_user
+    from signalbox.workflows.actions import proposals as actions
+
+    home, actor = open_home(), local_user()
+    rejected = actions.reject(home, proposal_id, reason, actor=actor, at=at, seen_version=seen)
+    show(rejected, as_json, print_outcome)
+
+
+@proposals.command()
+def retry(proposal_id: Id, at: At = None, as_json: Json = False) -> None:
+    """Try again to publish an approved proposal, without waiting for a cycle."""
+    from signalbox.model.actor import local_user
+    from signalbox.workflows.actions import proposals as actions
+
+    retried = actions.retry(open_home(), proposal_id, actor=local_user(), at=at)
+    show(_published(retried), as_json, print_outcome)
+
+
+@proposals.command()
+def complete(proposal_id: Id, at: At = None, as_json: Json = False) -> None:
+    """Say that a patch, an issue or a branch is done, which starts verification."""
+    from signalbox.model.actor import local_user
+    from signalbox.workflows.actions import proposals as actions
+
+    completed = actions.complete(open_home(), proposal_id, actor=local_user(), at=at)
+    show(completed, as_json, print_outcome)
+
+
+@proposals.command()
+def patch(proposal_id: Id) -> None:
+    """Print the patch for `git apply`, or an issue's Markdown."""
+    from signalbox.privacy import terminal_text
+    from signalbox.workflows.queries.proposals import proposal_file
+
+    _, content = proposal_file(open_home(), proposal_id)
+    shown = terminal_text(content.decode(errors="replace")) if sys.stdout.isatty() else content
+    typer.echo(shown, nl=False)
+
+
+@app.command()
+def learn(
+    message: Annotated[str, typer.Argument(help="The lesson, in a sentence.")],
+    failed: Annotated[bool, typer.Option("--failed", help="It comes from a failed task.")] = False,
+    at: At = None,
+    as_json: Json = False,
+) -> None:
+    """Add a lesson. Lessons that recur become proposals for new skills."""
+    from signalbox.model.actor import local_user
+    from signalbox.workflows.actions.proposals import add_lesson
+
+    result = add_lesson(open_home(), message, actor=local_user(), failed=failed, at=at)
+    if result.rejected:
+        raise InvalidInputError(result.rejected[0].reason)
+    show(result, as_json, lambda _: say("Lesson stored. The next cycle looks for its theme."))
+
+
+def _published(view: ProposalView) -> ProposalView:
+    if view.state == "approved":
+        raise SignalboxError(
+            f"{view.proposal_id} is approved, but not published. {view.error} Each cycle tries "
+            f"again, and so does `signalbox proposals retry {view.proposal_id}`."
+        )
+    return view

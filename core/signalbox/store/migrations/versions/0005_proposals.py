@@ -8,4 +8,12 @@ down_revision = "0004"
 
 
 def upgrade() -> None:
-    pass
+    op.create_table(
+        "proposals",
+        sa.Column("proposal_id", sa.Text(), nullable=False),
+        sa.Column("state", sa.Text(), nullable=False),
+        sa.Column("drafted_at", sa.BigInteger(), nullable=False),
+        sa.Column("body", sa.Text(), nullable=False),
+        sa.PrimaryKeyConstraint("proposal_id"),
+    )
+    op.create_index("ix_proposals_state", "proposals", ["state"])

@@ -1,0 +1,1 @@
+"""The Proposals page: the queue, and one proposal under review."""

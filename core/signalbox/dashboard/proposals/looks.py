@@ -1,0 +1,63 @@
+"""A proposal's badges and its rendered text."""
+
+import streamlit as st
+from markdown_it import MarkdownIt
+
+from signalbox.dashboard import palette
+from signalbox.model.proposal import Kind, State
+from signalbox.privacy import terminal_text
+from signalbox.workflows.queries.proposals import ProposalView
+
+KINDS = {Kind.PULL_REQUEST: "change", Kind.ISSUE: "issue", Kind.NEW_SKILL: "new skill"}
+
+_KIND_ICONS = {Kind.PULL_REQUEST: "difference", Kind.ISSUE: "adjust", Kind.NEW_SKILL: "add_circle"}
+_STATES: dict[State, tuple[palette.Tone, str]] = {
+    State.DRAFT: (palette.WAITING, "rate_review"),
+    State.APPROVED: (palette.WARNING, "sync_problem"),
+    State.OPEN: (palette.ACTIVE, "call_split"),
+    State.MERGED: (palette.GOOD, "merge"),
+    State.DONE: (palette.GOOD, "check"),
+    State.CLOSED: (palette.NEUTRAL, "close"),
+    State.REJECTED: (palette.NEUTRAL, "thumb_down"),
+    State.WITHDRAWN: (palette.NEUTRAL, "undo"),
+}
+# Links, images and HTML are shown as their source, so a reviewer sees all that they approve.
+_MARKDOWN = MarkdownIt("commonmark", {"html": False}).disable(
+    ["link", "image", "autolink", "reference"]
+)
+_STYLE = """<style>
+.proposal-body { overflow-wrap: anywhere }
+.proposal-body :is(h1, h2, h3) { font-size: 1rem; font-weight: 600; margin: 1rem 0 .25rem }
+.proposal-body > :first-child { margin-top: 0 }
+.proposal-body :is(p, ul, ol) { margin: 0 0 .5rem }
+.proposal-body :is(ul, ol) { padding-left: 1.25rem }
+.proposal-body blockquote { margin: 0; padding-left: .75rem; border-left: 3px solid #8b94a566 }
+.proposal-body code { font-size: .85em; white-space: pre-wrap }
+</style>"""
+
+
+def show_badges(view: ProposalView) -> None:
+    badges = [
+        palette.badge(view.state, *_STATES[view.state]),
+        palette.badge(KINDS[view.kind], icon=_KIND_ICONS[view.kind]),
+    ]
+    if view.severity:
+        badges.append(palette.badge(view.severity))
+    if view.written_by:
+        badges.append(palette.badge(f"written by {view.written_by}", icon="smart_toy"))
+    if view.edited_by:
+        badges.append(palette.badge(f"edited by {view.edited_by}", icon="edit"))
+    palette.show_badges(*badges)
+
+
+def show_body(body: str) -> None:
+    st.html(f'<div class="proposal-body">{_MARKDOWN.render(terminal_text(body))}</div>{_STYLE}')
+
+
+def show_diff(diff: str) -> None:
+    st.code(terminal_text(diff), language="diff", wrap_lines=True)
+
+
+def headline(view: ProposalView) -> str:
+    """The title without the prefix that every title has. Not escaped."""
+    return view.title.removeprefix("[Agent Signal] ")

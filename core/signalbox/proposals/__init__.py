@@ -1,0 +1,1 @@
+"""Drafts, themes for new skills, and the places that approved proposals go to."""

@@ -1,0 +1,1 @@
+"""Where an approved proposal goes: GitHub, a local git branch, or a file to download."""

@@ -1,0 +1,43 @@
+"""What every destination does."""
+
+from datetime import datetime
+from typing import NamedTuple, Protocol
+
+from signalbox.errors import SignalboxError
+from signalbox.model.proposal import Proposal, State
+
+
+class PublishError(SignalboxError):
+    """A destination failed. Trying again is safe."""
+
+
+class Published(NamedTuple):
+    ref: str
+    base: str | None = None
+    notes: tuple[str, ...] = ()
+
+
+class Ending(NamedTuple):
+    state: State
+    at: datetime
+    by: str | None = None
+
+
+class Publisher(Protocol):
+    def is_started(self, proposal: Proposal) -> bool:
+        """Whether an earlier attempt left a branch or an issue behind."""
+
+    def publish(self, proposal: Proposal, at: datetime) -> Published:
+        """Do what is left to do. However often it is called, there is one of everything."""
+
+    def ending(self, proposal: Proposal) -> Ending | None:
+        """How an open proposal ended, if it has."""
+
+
+def commit_message(proposal: Proposal) -> str:
+    return f"{proposal.title}\n\n{trailer(proposal)}\n"
+
+
+def trailer(proposal: Proposal) -> str:
+    """The line that follows a commit through a rebase, a cherry-pick and most squashes."""
+    return f"Signalbox-Proposal: {proposal.proposal_id}"
