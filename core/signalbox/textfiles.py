@@ -25,7 +25,7 @@ codecs.register_error(_STRAY_BYTES, _as_windows_1252)
 
 
 def wide_encoding(head: bytes) -> str | None:
-    """The UTF-16 or UTF-32 codec of text that starts with these bytes, with or without a byte-order mark."""
+    """The UTF-16 or UTF-32 codec of text that starts with these bytes, if it is either."""
     for mark, encoding in _MARKS:
         if head.startswith(mark):
             return encoding
@@ -50,7 +50,7 @@ def decode_text(data: bytes) -> str:
 
 
 def write_atomically(path: Path, content: str | bytes) -> None:
-    """Replace the file in one step, keeping its permissions and making its folder. Text is UTF-8."""
+    """Replace the file in one step, keeping its mode and making its folder. Text is UTF-8."""
     data = content.encode() if isinstance(content, str) else content
     path.parent.mkdir(parents=True, exist_ok=True)
     draft = path.with_name(f".{os.urandom(8).hex()}.tmp")

@@ -25,7 +25,8 @@ def test_markdown_shows_the_same_text_and_nothing_else(text):
 
 
 def test_nothing_is_left_for_github_or_streamlit_to_find_after_parsing():
-    text = "Closes #12, GH-3, a/b#4 @kim k@a.io https://a.io www.a.io :tada: :100: :red[x] $x$ a -> b -- c"
+    text = "Closes #12, GH-3, a/b#4 @kim k@a.io https://a.io www.a.io"
+    text += " :tada: :100: :red[x] $x$ a -> b -- c"
     shown = rendered(markdown_text(text))
     assert not re.search(r"#\d|GH-\d|@\w|://|www\.|:\w|\s\$|->|--", shown)
 

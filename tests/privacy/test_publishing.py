@@ -29,7 +29,8 @@ def test_private_parts_are_marked(text, published):
 
 def test_meaning_stays():
     text = (
-        "react@18.2.0, actions/checkout@v4, @types/node, @Override, `npm ci`, CVE-2024-3094, 9fceb02, "
+        "react@18.2.0, actions/checkout@v4, @types/node, @Override, `npm ci`, "
+        "CVE-2024-3094, 9fceb02, "
         "Node.js/npm, ASP.NET/IIS, mcp__github__get_issue, src/home/page.tsx"
     )
     assert sanitise(text) == text

@@ -28,7 +28,7 @@ _LOOKS_UNIQUE = re.compile(
 
 
 def run_key(run_id: str, project: str | None = None) -> str:
-    """What identifies a run. Slugs get reused, so one is scoped to its project when there is one."""
+    """What identifies a run. Slugs get reused, so one is scoped to its project, if any."""
     is_scoped = project and not _LOOKS_UNIQUE.search(run_id[:200])
     key = f"{project}::{run_id}" if is_scoped else run_id
     # PostgreSQL cannot index a long value.

@@ -24,7 +24,7 @@ _FOUND_IN_PLAIN_TEXT = (
 
 
 def markdown_text(text: str) -> str:
-    """The text on one line, inert in CommonMark, on GitHub and in Streamlit. Apply it once, last."""
+    """The text on one line, inert in CommonMark, GitHub and Streamlit. Apply it once, last."""
     line = " ".join(terminal_text(" ".join(text.split())).split())
     line = re.sub(_SYNTAX, r"\\\g<0>", line)
     line = re.sub(_LIST_NUMBER, r"\1\\\2", line)
@@ -38,5 +38,5 @@ def spreadsheet_text(text: str) -> str:
 
 
 def terminal_text(text: str) -> str:
-    """The text without escape sequences, direction overrides, or controls other than newline and tab."""
+    """The text without escape sequences, direction overrides, or controls but newline and tab."""
     return re.sub(_UNSEEN, "", re.sub("\r\n?", "\n", text))

@@ -10,8 +10,9 @@ _MARK = r"\[(?:secret|code|url|email|home|handle|name)\]"
 _REST_OF_URL = r"""(?:[^\s<>"'`]*[^\s<>"'`.,;:!?)\]}]|(?=\[secret))(?:(?<=\[secret)\])?"""
 _DOMAINS = "com|org|net|io|dev|ai|app|co|cloud|edu|gov|ht|internal|local|corp|lan|uk|de|fr|eu|cn|jp"
 _ANNOTATIONS = (
-    "Override|Deprecated|Test|Autowired|Inject|Bean|Component|Transactional|Nullable|param|returns?|deprecated"
-    "|property|staticmethod|classmethod|dataclass|media|import|apply|latest|next|ts-[a-z-]+|pytest"
+    "Override|Deprecated|Test|Autowired|Inject|Bean|Component|Transactional|Nullable"
+    "|param|returns?|deprecated|property|staticmethod|classmethod|dataclass"
+    "|media|import|apply|latest|next|ts-[a-z-]+|pytest"
 )
 
 # In order: a URL may hold what looks like an email, and an email what looks like a handle.
@@ -21,11 +22,13 @@ _PRIVATE = (
     ("[url]", r"(?<![\w.-])[\w.-]++@[A-Za-z][\w.-]*+:(?=[\w~/.-]{0,80}(?:/|\.git))" + _REST_OF_URL),
     (
         "[email]",
-        r"(?<![\w.%+-])(?:mailto:)?[\w.%+-]++(?:'[\w.%+-]++)?@(?:[\w-]{1,63}\.){1,8}[^\W\d_]{2,}+(?![\w])",
+        r"(?<![\w.%+-])(?:mailto:)?[\w.%+-]++(?:'[\w.%+-]++)?"
+        r"@(?:[\w-]{1,63}\.){1,8}[^\W\d_]{2,}+(?!\w)",
     ),
     (
         "[url]",
-        rf"(?<![\w.-])(?:(?i:www)\.|(?:[\w-]{{1,63}}\.){{1,8}}(?:{_DOMAINS})(?::\d{{1,5}})?/){_REST_OF_URL}",
+        rf"(?<![\w.-])(?:(?i:www)\.|(?:[\w-]{{1,63}}\.){{1,8}}(?:{_DOMAINS})(?::\d{{1,5}})?/)"
+        + _REST_OF_URL,
     ),
     (
         "[home]",
@@ -67,7 +70,7 @@ def was_masked(text: str) -> bool:
 
 
 def public_run_id(run_id: str) -> str:
-    """The id itself when it is opaque, else a short hash: slugs name customers and branches. Idempotent."""
+    """The id if it is opaque, else a short hash: slugs name customers and branches. Idempotent."""
     if _compiled(_OPAQUE_ID).fullmatch(run_id) and mask_secrets(run_id) == run_id:
         return run_id
     import hashlib  # Slow to import, and the hook never gets here.
@@ -83,6 +86,6 @@ def _names_pattern(names: tuple[str, ...]) -> re.Pattern[str] | None:
     if not longest_first:
         return None
     spellings = "|".join(r"[\s._-]{1,3}".join(map(re.escape, words)) for words in longest_first)
-    # Scripts without spaces have no word boundaries, so only alphabetic neighbours make a longer word.
+    # Scripts without spaces have no word boundaries, so only these letters make a longer word.
     letter = "[a-zÀ-ÖØ-öø-ɏͰ-ԯ]"
     return re.compile(rf"(?P<mark>{_MARK})|(?i:(?<!{letter})(?:{spellings})(?!{letter}))")

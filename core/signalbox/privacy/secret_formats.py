@@ -1,18 +1,19 @@
 """What secrets look like: a table of named formats.
 
-No pattern may rescan an unbounded stretch from many starting points, so that hostile text costs linear time.
+No pattern may rescan an unbounded stretch from many starts, so hostile text costs linear time.
 """
 
 _START = r"(?<![A-Za-z0-9])"
 _RUN_START = r"(?<![\w-])"
 
-# The end of a name whose value is a secret: DB_PASSWORD and apiKey, but not max_tokens or token_count.
+# The end of a name whose value is a secret: DB_PASSWORD and apiKey, but not max_tokens.
 SECRET_NAME = (
     r"(?:pass(?:word|wd|phrase)|(?<=[a-z][_.])pass|(?<![a-z])(?<!old)pwd|secret|token|credentials?"
-    r"|(?:api|access|secret|private|account|signing|encryption|master|license|subscription)[_-]?key)"
+    r"|(?:api|access|secret|private|account|signing|encryption|master"
+    r"|license|subscription)[_-]?key)"
 )
 
-# Name: (hints, pattern). A pattern is tried only on text that holds one of its hints, ignoring case.
+# Name: (hints, pattern). A pattern is tried only on text that holds one of its hints, in any case.
 # Its group `secret` is what gets masked; without one, the whole match.
 FORMATS: dict[str, tuple[tuple[str, ...], str]] = {
     "private key": (
@@ -62,23 +63,27 @@ FORMATS: dict[str, tuple[tuple[str, ...], str]] = {
     "signed URL": (("sig=", "signature="), r"(?i:sig|signature)=(?P<secret>[\w%+/=-]{16,})"),
     "authorization header": (
         ("authorization",),
-        r"""(?i:authorization\\?["']?[ \t]{0,3}[:=][ \t]{0,3}\\?["']?(?:bearer|basic|token)[ \t]{1,3})"""
+        r"""(?i:authorization\\?["']?[ \t]{0,3}[:=][ \t]{0,3}\\?["']?)"""
+        r"(?i:bearer|basic|token)[ \t]{1,3}"
         r"(?![a-z]{1,15}(?![\w+/=~-]))(?P<secret>[\w.~+/=-]{4,})",
     ),
     "bearer token": (
         ("bearer",),
-        r"(?i:bearer)[ \t]{1,3}(?=[\w.~+/-]{0,64}(?:\d|[a-z][A-Z]))(?P<secret>[\w~+/-][\w.~+/-]{10,}[\w~+/=-]=*)",
+        r"(?i:bearer)[ \t]{1,3}(?=[\w.~+/-]{0,64}(?:\d|[a-z][A-Z]))"
+        r"(?P<secret>[\w~+/-][\w.~+/-]{10,}[\w~+/=-]=*)",
     ),
     "curl's user option": (
         ("curl ",),
-        r"""curl [^\n]{0,200}?(?<!\S)(?:-u|--user)[ =]["']?[^\s:]{1,64}:(?P<secret>[^\s"'$][^\s"']*)""",
+        r"curl [^\n]{0,200}?(?<!\S)(?:-u|--user)[ =]"
+        r"""["']?[^\s:]{1,64}:(?P<secret>[^\s"'$][^\s"']*)""",
     ),
 }
 
 ASSIGNMENT_HINTS = ("pass", "pwd", "secret", "token", "credential", "key")
 ASSIGNMENT = (
     rf"(?i:(?P<option>--(?:[a-z]{{1,20}}-){{0,3}})?(?P<name>{SECRET_NAME}))"
-    r"""(?P<sign>\\?["']?[ \t]{0,3}(?::=|=>|[:=](?![:=]))[ \t]{0,3}|(?(option)[ ]|(?!))|[ ](?:is|was)[ ])"""
+    r"""(?P<sign>\\?["']?[ \t]{0,3}(?::=|=>|[:=](?![:=]))[ \t]{0,3}"""
+    r"|(?(option)[ ]|(?!))|[ ](?:is|was)[ ])"
     r"""(?=(?P<quote>\\?["'`])(?P<quoted>(?:(?!(?P=quote))[^\n]){1,512}+)(?P=quote)"""
     r"""|\\?["'`]?(?P<bare>[^\s"'`]{1,512}))"""
 )

@@ -2,6 +2,7 @@
 
 import re
 from functools import cache
+from itertools import groupby
 
 from signalbox.privacy.secret_formats import ASSIGNMENT, ASSIGNMENT_HINTS, FORMATS, SECRET_NAME
 
@@ -10,21 +11,23 @@ SECRET = "[secret]"
 _HINTS = sorted({hint for hints, _ in FORMATS.values() for hint in hints}.union(ASSIGNMENT_HINTS))
 # Compiled on first use: most text needs none of the patterns, and the hook must start quickly.
 _compiled = cache(re.compile)
+# Grouped by first letter, which the regex engine does not do for itself.
 _ANY_HINT = "|".join(
-    re.escape(first)
-    + "(?:"
-    + "|".join(re.escape(hint[1:]) for hint in _HINTS if hint[0] == first)
-    + ")"
-    for first in sorted({hint[0] for hint in _HINTS})
+    f"{re.escape(first)}(?:{'|'.join(re.escape(hint[1:]) for hint in hints)})"
+    for first, hints in groupby(_HINTS, key=lambda hint: hint[0])
 )
 
 # Says where a secret is kept, or that there is none: $TOKEN, ${{ secrets.X }}, <token>, ****, null.
 _STAND_IN = (
-    r"(?i)\[secret.*|\$[{(].*|\$(?:env:)?[a-z_]+|%\w+%|<.*|\{.*|[*x.]+|-.*|(?:os\.|process\.env|secrets\.).*"
+    r"(?i)\[secret\]?|\$[{(].*|\$(?:env:)?[a-z_]+|%\w+%|<[\w -]+>?|\{[{\w. ]*\}*|[*x.]+|--[a-z-]+"
+    r"|(?:os\.|process\.env|secrets\.).*"
     r"|null|none|nil|true|false|undefined|missing|unset|empty|required|expired|invalid|read|write"
 )
-# In prose ("token: expired yesterday") these are words, names, paths, counts and versions.
-_PROSE = r"[^\W\d_][a-zà-ÿ]*(?:[-_/.'][^\W\d_][a-z]*)*|[A-Z]+(?:_[A-Z]+)*|[~.]?/.*|\w+://.*|v?\d+(?:\.\d+)+|\d{1,5}[a-z-]*|\W*"
+# In prose ("token: expired yesterday") these are words, names, paths, versions and counts.
+_PROSE = (
+    r"[^\W\d_][a-zà-ÿ]*(?:[-_/.'][^\W\d_][a-z]*)*|[A-Z]+(?:_[A-Z]+)*|[~.]?/.*|\w+://.*"
+    r"|v?\d+(?:\.\d+)+|\d{1,5}[a-z-]*|\W*"
+)
 
 
 def mask_secrets(text: str) -> str:
@@ -43,7 +46,7 @@ def mask_secrets(text: str) -> str:
 
 
 def mask_secrets_in(value: object, name: str = "") -> object:
-    """A JSON value with secrets masked throughout, including the values of keys such as `password`."""
+    """A JSON value with secrets masked throughout, and the values of keys such as `password`."""
     if isinstance(value, str):
         return SECRET if _is_secret_field(name, value) else mask_secrets(value)
     if isinstance(value, dict):
@@ -82,7 +85,7 @@ def _assigned_secret(match: re.Match[str]) -> tuple[int, int] | None:
     if match["quoted"]:
         value, start = match["quoted"], match.start("quoted")
     else:
-        # Stop at the next setting of a query or connection string, and leave the sentence its full stop.
+        # Stop at the next setting of a query or connection string, and before a full stop.
         value = _compiled(r"[&,](?=\w{1,30}=)|;(?=\w{1,30}=|[A-Z][a-z]+$)").split(match["bare"], 1)[
             0
         ]
@@ -94,7 +97,8 @@ def _assigned_secret(match: re.Match[str]) -> tuple[int, int] | None:
         return None
     end = start + len(value)
     if match["bare"] and len(value) == 512:
-        end = _compiled(r"""[^\s"'`]*""").match(match.string, end).end()  # type: ignore[union-attr]
+        rest = _compiled(r"""[^\s"'`]+""").match(match.string, end)
+        end = rest.end() if rest else end
     if "=" in sign or (match["quoted"] and sign not in ("is", "was")):
         return start, end
     if not _compiled(_PROSE).fullmatch(value):

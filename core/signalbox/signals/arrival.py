@@ -35,7 +35,7 @@ class Origin:
 
 
 def read_signal(record: object, origin: Origin) -> tuple[Arrival, list[str]]:
-    """A parsed record ready to store, with warnings. Raises `RefusedError` for what is no signal."""
+    """A parsed record ready to store, with warnings. What is no signal raises `RefusedError`."""
     said, warnings = canonical(record)
     time = said.get("timestamp")
     # An exported signal may carry a time that was inferred, which it never said itself.

@@ -1,4 +1,4 @@
-"""Reads one parsed record into canonical form: what the signal itself says, and nothing inferred."""
+"""Reads one parsed record into canonical form: what the signal says, and nothing inferred."""
 
 from signalbox.model.signal import LESSON
 from signalbox.privacy import mask_secrets

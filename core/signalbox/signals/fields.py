@@ -169,7 +169,7 @@ def _usage(name: str, given: Fields, left: Leftovers) -> Fields:
 def _unread_before(name: str, given: Fields, left: Leftovers) -> None:
     """An exported signal brings its own leftovers."""
     for key, value in given.items():
-        left.keep(mask_secrets(key), value)
+        left.unread.setdefault(mask_secrets(key), as_it_came(value, key))
 
 
 def _object(read: Callable[[str, Fields, Leftovers], object]) -> Reader:

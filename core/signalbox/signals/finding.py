@@ -1,6 +1,7 @@
 """Finds the files under a folder that hold signals."""
 
 import os
+from collections import deque
 from collections.abc import Collection
 from dataclasses import dataclass, field
 from pathlib import PurePath
@@ -23,55 +24,49 @@ class Found:
 
 
 def find_signal_files(root: str, skip: Collection[str] = ()) -> Found:
-    """The files in `.signals/` folders under `root` or, if it has none, all its JSON and JSON Lines files.
+    """The files in the `.signals/` folders under `root` or, if it has none, all its JSON files.
 
-    `root` and the folders to `skip` are real paths. Links are followed, each folder once.
+    `root` and the folders to `skip` are real paths. Links are followed, to each folder once.
     """
     inside, outside = Found(), Found()
-    has_signal_folder = SIGNAL_FOLDER in PurePath(root).parts
-    pending = [(root, root, has_signal_folder)]
+    pending = deque([(root, root, SIGNAL_FOLDER in PurePath(root).parts)])
     seen: set[tuple[str, bool]] = set()
     while pending:
-        folder, real, in_signal_folder = pending.pop()
-        if (real, in_signal_folder) in seen or (real in skip and folder != root):
+        folder, real, is_inside = pending.pop()
+        if (real, is_inside) in seen or (real in skip and folder != root):
             continue
-        seen.add((real, in_signal_folder))
-        has_signal_folder |= in_signal_folder
-        found = inside if in_signal_folder else outside
-        try:
-            with os.scandir(folder) as listing:
-                entries = {entry.name: entry for entry in listing}
-        except OSError as error:
-            found.unreadable[folder] = error
-            continue
-        if folder != root and any(mark in entries for mark in _ENVIRONMENT_MARKS):
-            continue
-        for name, entry in sorted(entries.items()):
-            try:
-                is_folder = entry.is_dir()
-            except OSError:  # A link to itself.
-                continue
-            if not is_folder:
-                if (
-                    name.lower().endswith(SUFFIXES)
-                    and not name.startswith(_SIDECARS)
-                    and entry.is_file()
-                ):
-                    found.files.append(entry.path)
-            elif name in _SKIPPED:
-                continue
-            elif not entry.is_symlink():
-                pending.append(
-                    (
-                        entry.path,
-                        os.path.join(real, name),
-                        in_signal_folder or name == SIGNAL_FOLDER,
-                    )
-                )
+        seen.add((real, is_inside))
+        for entry in _list(folder, inside if is_inside else outside, is_root=folder == root):
+            leads_inside = is_inside or entry.name == SIGNAL_FOLDER
+            if not entry.is_symlink():
+                pending.append((entry.path, os.path.join(real, entry.name), leads_inside))
             elif not PurePath(root).is_relative_to(target := os.path.realpath(entry.path)):
-                # Links go last, so that a file is known by its own path when it has one under the root.
-                pending.insert(0, (entry.path, target, in_signal_folder or name == SIGNAL_FOLDER))
-    return inside if has_signal_folder else outside
+                # Links go last, so that a file under the root is known by its own path.
+                pending.appendleft((entry.path, target, leads_inside))
+    return inside if any(is_inside for _, is_inside in seen) else outside
+
+
+def _list(folder: str, found: Found, *, is_root: bool) -> list[os.DirEntry[str]]:
+    """Add the folder's signal files to `found`, and give the folders in it worth a look."""
+    try:
+        with os.scandir(folder) as listing:
+            entries = {entry.name: entry for entry in listing}
+    except OSError as error:
+        found.unreadable[folder] = error
+        return []
+    if not is_root and any(mark in entries for mark in _ENVIRONMENT_MARKS):
+        return []
+    folders = []
+    for name, entry in entries.items():
+        try:
+            if entry.is_file():
+                if name.lower().endswith(SUFFIXES) and not name.startswith(_SIDECARS):
+                    found.files.append(entry.path)
+            elif entry.is_dir() and name not in _SKIPPED:
+                folders.append(entry)
+        except OSError:
+            continue  # A link to itself.
+    return sorted(folders, key=lambda entry: entry.name)
 
 
 def signal_folder_of(path: str) -> str | None:

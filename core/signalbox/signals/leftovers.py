@@ -4,7 +4,7 @@ from signalbox.privacy import mask_secrets_in
 
 
 class Leftovers:
-    """The values of one record's known fields that could not be used, and the warnings about them."""
+    """The values of one record's known fields that could not be used, and warnings about them."""
 
     __slots__ = ("unread", "warnings")
 

@@ -12,7 +12,7 @@ _BLOCK = 1024 * 1024
 
 
 class Lines:
-    """Iterates over decoded lines with their line ends. Of a line over `longest` bytes, its start."""
+    """Iterates over decoded lines with their ends. Of one far over `longest` bytes, its start."""
 
     def __init__(self, file: IO[bytes], longest: int, resume: Bookmark | None = None) -> None:
         file.seek(0)

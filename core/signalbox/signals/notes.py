@@ -5,21 +5,28 @@ from functools import lru_cache
 
 _TOPIC = (
     r"(?:(?:tsg|skills?|docs?|documentation|environment(?:al)?|env|recurring)[ _-])?"
-    r"(?:gaps?|issues?|problems?|blockers?|improvisations?|workarounds?|concerns?|difficult(?:y|ies)"
-    r"|challenges?|surprises?|patterns?)"
+    r"(?:gaps?|issues?|problems?|blockers?|improvisations?|workarounds?|concerns?"
+    r"|difficult(?:y|ies)|challenges?|surprises?|patterns?)"
 )
-_DEGREE = r"(?:significant|major|notable|real|new|known|particular|obvious|specific|other|further|blocking)"
+_DEGREE = (
+    r"(?:significant|major|notable|real|new|known|particular|obvious|specific|other|further"
+    r"|blocking)"
+)
 _AFTERTHOUGHT = (
-    r"(?:(?:was |were )?(?:found|identified|observed|noted|encountered|detected|needed|required|seen|hit)"
-    r"|to (?:report|note|add|flag|mention)|(?:in|for|during|on) this (?:run|task|session)|this (?:run|time|session)"
+    r"(?:(?:was |were )?(?:found|identified|observed|noted|encountered|detected|needed|required"
+    r"|seen|hit)|to (?:report|note|add|flag|mention)"
+    r"|(?:(?:in|for|during|on) )?this (?:run|task|session|time)"
     rf"|so far|yet|here|at all|really|of note|in particular|apparent|{_DEGREE}"
     r"|(?:was )?(?:especially |particularly )?(?:hard|difficult)|unusual|special)"
 )
 _NOTHING = re.compile(
-    rf"[\W_]*+(?:none|nothing|nil|null|undefined|n/?a|n\.a|not applicable|no|nope|false|all good|all clear"
-    rf"|not needed|(?:there (?:were|was|are) )?no(?: {_DEGREE})? {_TOPIC}(?: or {_TOPIC})?)(?: {_AFTERTHOUGHT}){{0,3}}"
-    # What may follow: the end, or a break before a real note. Not the hyphen of "no-op" or the dot of "None.x".
-    r"(?:[\W_]*+$|[)*_]*(?:[;:,.!] |;| ?[—–] ?| --? | (?=\()| (?=(?:but|except|though|although) )))",
+    r"[\W_]*+(?:none|nothing|nil|null|undefined|n/?a|n\.a|not applicable|no|nope|false"
+    r"|all good|all clear|not needed"
+    rf"|(?:there (?:were|was|are) )?no(?: {_DEGREE})? {_TOPIC}(?: or {_TOPIC})?)"
+    rf"(?: {_AFTERTHOUGHT}){{0,3}}"
+    # Then the end, or a break before a real note. The hyphen of "no-op" is no break.
+    r"(?:[\W_]*+$|[)*_]*(?:[;:,.!] |;| ?[—–] ?| --? "
+    r"| (?=\(|(?:but|except|though|although) )))",
     re.IGNORECASE,
 )
 _CONJUNCTION = re.compile(
@@ -34,7 +41,7 @@ def read_notes(value: object) -> list[str]:
 
 
 def read_texts(value: object) -> list[str]:
-    """The texts in a string, a list, or objects with an `issue` or `description`, without repeats."""
+    """The distinct texts in a string, a list, or objects with an `issue` or `description`."""
     if isinstance(value, str):
         return [text] if (text := value.strip()) else []
     if isinstance(value, list):
@@ -68,5 +75,5 @@ def _what_is_wrong(text: str) -> str:
 
 @lru_cache(maxsize=256)
 def _is_subject(opening: str) -> bool:
-    """In "null, NaN and 0 are mixed up" or "undefined: pkg.Client" the first word is the note's own."""
+    """In "null, NaN and 0 are mixed up" or "undefined: Client", the first word is the note's."""
     return re.match(r"(?i)\W*(?:null|nil|undefined|false|no)(?:[,:]? |:)$", opening) is not None

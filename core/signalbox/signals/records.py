@@ -15,7 +15,7 @@ from signalbox.signals.syntax import parse_record, split_records
 from signalbox.textfiles import decode_text, wide_encoding
 
 Record = tuple[int, str, object]
-"""A line number, the record's text, and its value or the `RefusedError` that says why it has none."""
+"""A line number, the record's text, and its value or the `RefusedError` that says why not."""
 
 _LEGACY = "not UTF-8, so it was read as Windows-1252"
 _ARRAY_OF_OBJECTS = re.compile(r"\s*\[\s*\{")
@@ -99,7 +99,7 @@ def _has_refusal(records: list[Record]) -> bool:
 
 
 def _statements(lines: Lines, longest: int) -> Iterator[tuple[tuple[int, int, int], str, bool]]:
-    """Each line, or indented object: where it starts, its text, and whether its writer finished it."""
+    """Each line or indented object: where it starts, its text, and whether it was finished."""
     block: list[str] = []
     start, room = lines.before, 0
     for text in lines:

@@ -27,7 +27,7 @@ class Vocabulary:
         return self._by_letters.get(_letters(spelling)) if len(spelling) <= 64 else None
 
     def respell(self, fields: Fields) -> Fields:
-        """The object with canonical keys. Where two keys mean the same, the other keeps its name."""
+        """The object with canonical keys. Of two keys that mean the same, one keeps its name."""
         if self.names.issuperset(fields):
             return fields
         respelled = {key: value for key, value in fields.items() if key in self.names}

@@ -1,4 +1,4 @@
-"""Parses JSON with the liberties that models and people take. What is cut short is never completed."""
+"""Parses JSON with the liberties that models and people take, but completes nothing."""
 
 import json
 import math
@@ -26,7 +26,7 @@ _UNSTORABLE = re.compile("[\x00\ud800-\udfff]")
 
 
 def parse_record(text: str, limits: Limits) -> object:
-    """The one value in the text, within the limits, with nothing in it that a database would refuse."""
+    """The one value in the text, within the limits, with nothing that a database would refuse."""
     if len(text) * 4 > limits.record_bytes and (
         len(text) > limits.record_bytes or len(text.encode(errors="replace")) > limits.record_bytes
     ):
@@ -47,7 +47,7 @@ def split_records(text: str, limits: Limits) -> Iterator[tuple[int, str]]:
     """The text of each record in a document, after the number of lines above it.
 
     A document is objects or arrays of them, bare or in Markdown fences. One with unbalanced
-    brackets or stray text is refused before anything is given, since its records cannot be told apart.
+    brackets or stray text is refused whole, since its records cannot be told apart.
     """
     text = _without_fences(text)
     line = counted_to = 0

@@ -21,13 +21,15 @@ _ZONE_HOURS = {
     "JST": 9,
 }
 
+_DEFAULTS = (datetime(1, 1, 1, tzinfo=UTC), datetime(3, 3, 3, tzinfo=UTC))
+
 _NUMBER = re.compile(r"[0-9]{9,19}(?:\.[0-9]+)?|[0-9](?:\.[0-9]+)?[eE]\+?[0-9]{1,2}")
 _POWERSHELL = re.compile(r"\\?/Date\(([0-9]{1,15})(?:[+-][0-9]{4})?\)\\?/")
 _YEAR_LAST = re.compile(r"(?<![\d/.:-])(\d{1,2})[/.-] ?(\d{1,2})[/.-] ?(\d{4}|\d\d)(?!\d)")
 _STAMP = re.compile(
     r"(?<![0-9])(20\d\d)(?P<dash>[-_.]?)(\d\d)(?P=dash)(\d\d)"
     r"(?:[T_ -]?(\d\d)[-_:.]?(\d\d)(?:[-_:.]?(\d\d)(?:[-.,]?(\d{1,9})(?=Z|\+)|\.(\d{1,9}))?)?"
-    r"(Z|\+\d\d[-:]?\d\d)?)?(?![0-9])",
+    r"(Z|\+\d\d[-:]?\d\d)?)?(?![0-9]|[a-f][0-9a-f]{0,6}[0-9])",
     re.ASCII,
 )
 _EPOCH_IN_NAME = re.compile(r"(?<![0-9A-Za-z])1[5-9][0-9]{8}(?:[0-9]{3})?(?![0-9A-Za-z])")
@@ -84,7 +86,7 @@ def _from_text(text: str) -> datetime | None:
 
 
 def _from_epoch(number: float) -> datetime:
-    """Seconds, milliseconds, microseconds or nanoseconds: only one of them gives a year before 5000."""
+    """Seconds, milliseconds, microseconds or nanoseconds: one gives a year from 1974 to 5000."""
     while 1e11 <= number < 1e20:
         number /= 1000
     return _EPOCH + timedelta(seconds=number)
@@ -98,9 +100,9 @@ def _from_words(text: str) -> datetime | None:
         if len(match[3]) == 2 or (first != second and max(first, second) <= 12):
             raise RefusedError(f"the date {match[0]} is ambiguous; write it as YYYY-MM-DD")
     # dateutil reads GMT+2 as POSIX does, two hours west. JavaScript and people mean east.
-    text = re.sub(r"(?:GMT|UTC) ?(?=[+-]\d)| \([^()]*\)$|\[[\w/]+\]$", "", text)
-    # A part that the text leaves out would be filled from the default, and so differ between the two.
-    one, other = (parser.parse(text, datetime(n, n, n), tzinfos=_zone) for n in (1, 3))
+    text = re.sub(r"(?:GMT|UTC) ?(?=[+-]\d)| \([^()]*\)$|\[[\w/]+\]$|(?<=\+00:00)Z$", "", text)
+    # A part that the text leaves out is filled from the default, and so differs between the two.
+    one, other = (parser.parse(text, default=day, tzinfos=_zone) for day in _DEFAULTS)
     return one if one == other else None
 
 

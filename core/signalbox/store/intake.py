@@ -15,7 +15,7 @@ from signalbox.model.dimension import NOTE_DIMENSIONS
 from signalbox.model.group import text_id
 from signalbox.model.intake import Arrival
 from signalbox.model.signal import ESCALATION, WORK_TYPES
-from signalbox.store import run_totals
+from signalbox.store import run_totals, skill_log
 from signalbox.store.bulk import execute_many
 from signalbox.store.tables.base import to_micros
 
@@ -70,6 +70,8 @@ def add_signals(
     new = list(timed.values()) if new_ids is None else [timed[signal_id] for signal_id in new_ids]
     if not own:
         run_totals.add(db, new, skill_from_agent)
+        if session_ids := {session for a, _ in new if (session := a.details.session_id)}:
+            skill_log.link_sessions(db, session_ids)
         _add_notes(db, new)
         raised = [
             (a.signal_id, a.run_key, at, a.urgency, a.subtype, a.cause)

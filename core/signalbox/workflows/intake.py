@@ -4,7 +4,7 @@ import io
 import json
 import os
 import shutil
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Collection, Iterable, Iterator, Mapping
 from contextlib import suppress
 from tempfile import SpooledTemporaryFile
 from typing import IO, Any
@@ -59,19 +59,26 @@ def take_in_paths(
     return _finish(home, receiver, trim=len(roots) < len(given))
 
 
-def take_in_bytes(home: Home, data: bytes, source: str) -> IntakeResult:
-    """Take in a request's body or an upload. A file name as `source` is read as a file's would be."""
-    receiver = Receiver(home)
-    if source.lower().endswith(SUFFIXES):
+def take_in_bytes(
+    home: Home, data: bytes, source: str, *, projects: Collection[str] = ()
+) -> IntakeResult:
+    """Take in a request's body or an upload. A file name as `source` is read as a file's is.
+
+    `projects` holds the sender to those projects. A signal that names none takes the only one.
+    """
+    receiver = Receiver(home, projects)
+    if not projects and source.lower().endswith(SUFFIXES):
         with home.store.write() as db:
             sources.clear_upload(db, shown(source))
     _take_stream(home, receiver, io.BytesIO(data), source)
     return _finish(home, receiver)
 
 
-def take_in_values(home: Home, values: Iterable[object], source: str) -> IntakeResult:
+def take_in_values(
+    home: Home, values: Iterable[object], source: str, *, projects: Collection[str] = ()
+) -> IntakeResult:
     """Take in signals that are already Python values. Each one's number stands for its line."""
-    receiver = Receiver(home)
+    receiver = Receiver(home, projects)
     records = _as_records(values, home.settings.limits)
     receiver.take(records, Origin(shown(source), receiver.received_at))
     return _finish(home, receiver)

@@ -1,15 +1,15 @@
 """Carries records from their readers into the store in batches, and keeps the tally."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Collection, Iterable
+from typing import Any
 
 from signalbox import __version__
 from signalbox.model.base import stable_id
 from signalbox.model.intake import Arrival, Caveat, IntakeResult, Rejected, Rejection, SourceFile
 from signalbox.model.time import now
-from signalbox.privacy import mask_secrets
 from signalbox.signals.arrival import Origin, read_signal
 from signalbox.signals.records import Record
-from signalbox.signals.refusal import RefusedError
+from signalbox.signals.refusal import RefusedError, excerpt
 from signalbox.store import intake, sources
 from signalbox.workflows.home import Home
 
@@ -20,13 +20,13 @@ _LARGEST_BATCH = 50_000
 _BATCH_CHARACTERS = 32_000_000
 # A data set that is mistaken for signals must not fill the store, or the screen.
 _MOST_LISTED = 1_000
-_EXCERPT = 300
 
 
 class Receiver:
-    """One call's intake. A file counts as read only in the transaction that stores its last signal."""
+    """One call's intake. A file counts as read only once its last signal is stored."""
 
-    def __init__(self, home: Home) -> None:
+    def __init__(self, home: Home, projects: Collection[str] = ()) -> None:
+        self._projects = projects
         self.received_at = now()
         self.rules = stable_id(__version__, home.settings.limits, length=8)
         self._home = home
@@ -49,11 +49,12 @@ class Receiver:
         """Read the records of one source, storing each batch as it fills."""
         found: list[Rejection] = []
         unlisted = 0
+        read = self._read_within_projects if self._projects else read_signal
         for line, text, value in records:
             try:
                 if isinstance(value, RefusedError):
                     raise value
-                arrival, warnings = read_signal(value, origin)
+                arrival, warnings = read(value, origin)
             except RefusedError as refusal:
                 if len(found) < _MOST_LISTED:
                     found.append(self.rejection(origin.source, path, refusal, line, text))
@@ -73,21 +74,29 @@ class Receiver:
             found.append(self.rejection(origin.source, path, rest, found[-1].line))
         self.reject(found)
 
+    def _read_within_projects(self, record: Any, origin: Origin) -> tuple[Arrival, list[str]]:
+        arrival, warnings = read_signal(record, origin)
+        if arrival.details.project is None and len(self._projects) == 1:
+            arrival, warnings = read_signal(record | {"project": min(self._projects)}, origin)
+        if arrival.details.project not in self._projects:
+            allowed = ", ".join(sorted(self._projects))
+            raise RefusedError(f"its project must be one that this sender may write to: {allowed}")
+        return arrival, warnings
+
     def rejection(
         self, source: str, path: str | None, refusal: RefusedError, line: int = 0, text: str = ""
     ) -> Rejection:
         line += refusal.lines_in
         place = f"{source}:{line}" if line else source
-        # Masked before it is cut: half a token is no longer recognised.
-        excerpt = mask_secrets(text[: 20 * _EXCERPT].replace("\0", "")).strip()[:_EXCERPT]
-        excerpt = excerpt.encode(errors="replace").decode()
-        key = stable_id(place, refusal.reason, excerpt)
+        start = excerpt(text)
+        key = stable_id(place, refusal.reason, start)
         return Rejection(
-            key, path, line, place, refusal.reason, excerpt, self.received_at, self.rules
+            key, path, line, place, refusal.reason, start, self.received_at, self.rules
         )
 
     def reject(self, rejections: list[Rejection]) -> None:
-        self._rejections += rejections
+        # Stored rejections belong to no project, so a sender who is held to some is only told.
+        self._rejections += () if self._projects else rejections
         self._newly_rejected += len(rejections)
         self.list_again(rejections)
 

@@ -38,6 +38,7 @@ signals = Table(
     Column("dismissed_at", Instant),
     Column("body", Text, nullable=False),  # The `Signal` as JSON.
     Index("signals_by_time", "occurred_at"),
+    Index("signals_by_arrival", "received_at"),
     Index("signals_by_run", "run_key"),
     Index(
         "signals_following_runs",

@@ -29,6 +29,7 @@ def upgrade() -> None:
         sa.Column("body", sa.Text(), nullable=False),
         sa.PrimaryKeyConstraint("signal_id"),
     )
+    op.create_index("signals_by_arrival", "signals", ["received_at"])
     op.create_index("signals_by_run", "signals", ["run_key"])
     op.create_index("signals_by_time", "signals", ["occurred_at"])
     op.create_index(
