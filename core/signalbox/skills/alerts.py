@@ -26,7 +26,9 @@ def find_alerts(
             AlertKind.COST_OUTLIER: _cost_outlier(skill, typical_cost, rules),
             AlertKind.UNUSED: _unused(skill, rules, as_of),
         }
-        alerts += [Alert.raised(kind, name, text) for kind, text in messages.items() if text]
+        alerts += [
+            Alert.raised(kind, name, f"{name} {text}") for kind, text in messages.items() if text
+        ]
     for task_type, rivals in by_task_type.items():
         alerts += _new_champions(task_type, rivals, defaults.get(task_type), rules)
     return sorted(alerts, key=lambda alert: (list(AlertKind).index(alert.kind), alert.skill))
@@ -63,7 +65,7 @@ def _quality_drop(skill: Metrics, rules: AlertRules) -> str | None:
     if quality is None or quality >= rules.min_quality or skill.total_uses < rules.min_uses:
         return None
     return (
-        f"Average quality is {quality:.2f}, below {rules.min_quality:g}, "
+        f"has an average quality of {quality:.2f}, below {rules.min_quality:g}, "
         f"with {skill.rated_uses:,} of {skill.total_uses:,} uses rated."
     )
 
@@ -73,7 +75,7 @@ def _cost_outlier(skill: Metrics, typical_cost: float | None, rules: AlertRules)
     if cost is None or typical_cost is None or cost <= rules.cost_factor * typical_cost + 1e-6:
         return None
     return (
-        f"A run costs {cost:,.0f} tokens on average, more than {rules.cost_factor:g} times "
+        f"costs {cost:,.0f} tokens a run, more than {rules.cost_factor:g} times "
         f"the median skill's {typical_cost:,.0f}."
     )
 
@@ -82,7 +84,7 @@ def _unused(skill: Metrics, rules: AlertRules, as_of: datetime) -> str | None:
     idle = as_of - skill.last_used
     if idle <= rules.unused_after:
         return None
-    return f"Last used {idle.days} days ago, on {skill.last_used:%Y-%m-%d}."
+    return f"was last used {idle.days} days ago, on {skill.last_used:%Y-%m-%d}."
 
 
 def _new_champions(
@@ -99,7 +101,7 @@ def _new_champions(
         )
         if is_proven and (skill.avg_quality or 0) > default.avg_quality:
             message = (
-                f"For {task_type} its quality is {skill.avg_quality:.2f} over {skill.rated_uses:,} "
+                f"For {task_type}, {name} has a quality of {skill.avg_quality:.2f} over {skill.rated_uses:,} "
                 f"rated uses, against {default.avg_quality:.2f} over {default.rated_uses:,} "
                 f"for the default, {default_name}."
             )

@@ -43,10 +43,9 @@ def summarise_by(runs: pl.DataFrame, key: Grouping) -> list[GapSummary]:
 
 
 def grade(calibration: float) -> Grade:
-    """The word for the nearest whole score."""
-    if calibration > 4.5:
+    if calibration >= 4:
         return "perfect" if calibration == 5 else "good"
-    return "good" if calibration >= 3.5 else "moderate" if calibration >= 2.5 else "poor"
+    return "moderate" if calibration > 2 else "poor"
 
 
 def _figures() -> dict[str, pl.Expr]:

@@ -1,0 +1,1 @@
+"""A home full of sample data, made by replaying five weeks of real cycles and scripted decisions."""
