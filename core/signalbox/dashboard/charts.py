@@ -27,13 +27,26 @@ def figure(*, height: int = 300, x: str | None = None, y: str | None = None) -> 
     )
 
 
-def mark_time(chart: go.Figure, moment: datetime, label: str, tone: palette.Tone) -> None:
+def mark_time(
+    chart: go.Figure,
+    moment: datetime,
+    label: str,
+    tone: palette.Tone,
+    side: Literal["left", "right"] = "right",
+) -> None:
     """A labelled vertical line. The label must be ours, or have been through `text.for_chart`."""
     x, colour = times.local(moment), palette.HEX[tone]
     line = {"color": colour, "dash": "dash", "width": 2}
     chart.add_shape(type="line", x0=x, x1=x, y0=0, y1=1, yref="paper", line=line)
     chart.add_annotation(
-        x=x, y=1, yref="paper", yanchor="bottom", text=label, showarrow=False, font_color=colour
+        x=x,
+        y=1,
+        yref="paper",
+        yanchor="bottom",
+        xanchor="right" if side == "left" else "left",
+        text=label,
+        showarrow=False,
+        font_color=colour,
     )
 
 

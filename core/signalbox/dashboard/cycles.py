@@ -1,7 +1,5 @@
 """The button that runs a cycle."""
 
-import streamlit as st
-
 from signalbox.dashboard import actions, jobs
 from signalbox.model.actor import Actor, Role
 from signalbox.workflows.home import Home
@@ -9,22 +7,29 @@ from signalbox.workflows.home import Home
 JOB = "cycle"
 
 
-def run_button(home: Home, actor: Actor, *, key: str = "run-cycle", primary: bool = True) -> None:
-    """The button, with the progress of a cycle that anyone started from a page."""
-    with st.container(width="content" if not jobs.latest(home, JOB) else "stretch"):
-        actions.button(
-            "Run a cycle",
-            lambda: start(home, actor),
-            "The cycle has started.",
-            key=key,
-            actor=actor,
-            role=Role.OPERATOR,
-            icon="play_arrow",
-            type="primary" if primary else "secondary",
-            disabled=jobs.is_running(home, JOB),
-            help="Take in new signals, find what recurs and check fixes.",
-        )
-        jobs.watch(home, JOB)
+def run_button(
+    home: Home, actor: Actor, *, key: str = "run-cycle", primary: bool = True, watch: bool = True
+) -> None:
+    """The button, and below it the progress, unless the page will `show_progress` elsewhere."""
+    actions.button(
+        "Run a cycle",
+        lambda: start(home, actor),
+        "The cycle has started.",
+        key=key,
+        actor=actor,
+        role=Role.OPERATOR,
+        icon="play_arrow",
+        type="primary" if primary else "secondary",
+        disabled=jobs.is_running(home, JOB),
+        help="Take in new signals, find what recurs and check fixes.",
+    )
+    if watch:
+        show_progress(home)
+
+
+def show_progress(home: Home) -> None:
+    """Of a cycle that anyone started from a page."""
+    jobs.watch(home, JOB)
 
 
 def start(home: Home, actor: Actor) -> None:

@@ -9,7 +9,10 @@ import textwrap
 import streamlit as st
 
 from signalbox.model.gist import shorten as shorten
+from signalbox.model.words import counted
 from signalbox.privacy import markdown_text, terminal_text
+
+count = counted
 
 
 def escape(value: object, limit: int | None = None) -> str:
@@ -39,7 +42,3 @@ def field(label: str, value: object) -> None:
 
 def error(problem: object) -> None:
     st.error(escape(problem), icon=":material/error:")
-
-
-def count(number: int, noun: str, plural: str | None = None) -> str:
-    return f"{number:,} {noun if number == 1 else plural or noun + 's'}"

@@ -59,7 +59,7 @@ def count_reviews(home: Home, since: datetime) -> dict[ReviewKind, int]:
 def list_reviews(
     home: Home, since: datetime, kind: ReviewKind | None = None, *, limit: int, offset: int = 0
 ) -> list[Review]:
-    """Newest first: unrated finished runs, recommendations, poor outcomes, coordinators' reports."""
+    """Newest first: unrated finished runs, recommendations, poor outcomes and reports."""
     with home.store.read() as db:
         return inbox.reviews(db, since, kind, limit, offset)
 

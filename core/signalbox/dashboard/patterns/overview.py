@@ -1,0 +1,74 @@
+"""The registry, and beside it the groups that are not in it yet."""
+
+from functools import partial
+
+import streamlit as st
+
+from signalbox.dashboard import actions, cycles, empty, filters, text, times
+from signalbox.dashboard.patterns import groups, listing
+from signalbox.model.actor import Actor, Role
+from signalbox.model.report import Report
+from signalbox.workflows.actions.registry import settle_file
+from signalbox.workflows.home import Home
+from signalbox.workflows.queries.patterns import Unregistered, unregistered
+from signalbox.workflows.queries.registry import file_problems, list_entries
+from signalbox.workflows.queries.reports import last_report
+
+_NOTHING_YET = "No problem has recurred often enough to be registered."
+
+
+def show(home: Home, actor: Actor) -> None:
+    entries, report = list_entries(home), last_report(home)
+    with st.container():
+        _file_problems(home, actor)
+    if not entries and not report:
+        empty.explain(home, actor, _NOTHING_YET)
+        return
+    others = unregistered(home, report) if report else Unregistered([], [], [])
+    views = {
+        "registry": f"Registry · {len(entries):,}",
+        "review": f"Groups to review · {len(others.to_review)}",
+        "slow": f"Slow burners · {len(others.slow_burners)}",
+        "monitoring": f"Monitoring · {len(others.monitored)}",
+    }
+    with st.container(horizontal=True, vertical_alignment="center"):
+        view = filters.switch("View", "view", views)
+        st.space("stretch")
+        if report:
+            last = f"Last cycle {times.ago(report.as_of)}, {report.window} window"
+            st.caption(last, width="content")
+        cycles.run_button(home, actor, primary=False, watch=False)
+    cycles.show_progress(home)
+    if view == "review":
+        groups.to_review(home, actor, others.to_review)
+    elif view == "slow":
+        groups.slow_burners(home, actor, others.slow_burners)
+    elif view == "monitoring":
+        groups.monitored(home, actor, others.monitored, report.more_monitored if report else 0)
+    elif entries:
+        listing.show(home, actor, entries)
+    elif report:
+        _nothing_registered(report)
+
+
+def _nothing_registered(report: Report) -> None:
+    empty.all_clear(_NOTHING_YET, "The other views show what is getting close.")
+    for remark in (*report.warnings, *report.advice):
+        st.info(text.escape(remark), icon=":material/info:")
+
+
+def _file_problems(home: Home, actor: Actor) -> None:
+    for found in file_problems(home):
+        with st.container(border=True):
+            said = f"**{text.escape(found.name)}** needs settling. {text.escape(found.problem)}"
+            st.warning(said, icon=":material/warning:")
+            with st.container(horizontal=True):
+                for keep, label in (("db", "Keep the database's"), ("file", "Keep the file's")):
+                    actions.button(
+                        label,
+                        partial(settle_file, home, found.name, keep, actor=actor),
+                        f"Settled {found.name}.",
+                        key=f"keep-{keep}-{found.name}",
+                        actor=actor,
+                        role=Role.REVIEWER,
+                    )

@@ -1,0 +1,69 @@
+"""The registry as people work through it: entries with their moves, and groups not yet in it."""
+
+from collections.abc import Iterable
+from typing import NamedTuple
+
+from signalbox.model.entry import Entry, Move, Status
+from signalbox.model.pattern import Pattern, PatternState
+from signalbox.model.report import Report
+from signalbox.registry.lifecycle import moves_for_people
+from signalbox.store import entries, groups
+from signalbox.workflows.home import Home
+
+ACTIVE = (Status.DETECTED, Status.ACKNOWLEDGED, Status.IN_PROGRESS, Status.VERIFYING)
+
+
+class Unregistered(NamedTuple):
+    to_review: list[Pattern]
+    slow_burners: list[Pattern]
+    monitored: list[Pattern]
+
+
+def allowed_moves(entry: Entry) -> list[Move]:
+    return moves_for_people(entry)
+
+
+def by_priority(listed: Iterable[Entry]) -> list[Entry]:
+    """Active before closed; then by severity, how early it is in its life, and runs affected."""
+    stages = list(Status)
+    return sorted(
+        listed,
+        key=lambda entry: (
+            entry.status not in ACTIVE,
+            -entry.severity.rank,
+            stages.index(entry.status),
+            -entry.evidence.signal_count,
+            entry.entry_id,
+        ),
+    )
+
+
+def mentions(entry: Entry, search: str) -> bool:
+    said = (entry.entry_id, entry.pattern_summary, entry.owner or "", *entry.examples)
+    everything = " ".join((*said, *entry.evidence.affected_skills)).casefold()
+    return all(word in everything for word in search.casefold().split())
+
+
+def merge_targets(entry: Entry, listed: Iterable[Entry]) -> list[Entry]:
+    """The entries that could be the same problem as this one."""
+    if entry.is_retired or not entry.group_id:
+        return []
+    return [
+        other
+        for other in by_priority(listed)
+        if other.dimension == entry.dimension and other.uid != entry.uid and not other.is_retired
+    ]
+
+
+def unregistered(home: Home, report: Report) -> Unregistered:
+    """A report's groups, less those that people have registered, settled or merged since."""
+    to_review = report.having(PatternState.NEEDS_REVIEW)
+    monitored = report.having(PatternState.MONITORING)
+    named = {p.group_id for p in (*to_review, *report.slow_burners, *monitored) if p.group_id}
+    with home.store.read() as db:
+        left = groups.get(db, named - entries.registered_groups(db))
+    return Unregistered(
+        [p for p in to_review if p.group_id in left and not left[p.group_id].settled_by],
+        [p for p in report.slow_burners if p.group_id in left],
+        [p for p in monitored if p.group_id in left],
+    )

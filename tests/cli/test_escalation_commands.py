@@ -1,0 +1,48 @@
+from tests.support.signals import escalation, execution, outcome
+
+
+def test_signals_are_listed_in_canonical_form_newest_first(box):
+    box.send([execution(1, run_id="a", tsg_gap="No docs"), outcome(2, "a", 0)])
+    box.send([execution(0) | {"run_id": None}])
+    rating, work, nameless = box.json("signals", "list")
+    assert (rating["quality_rating"], rating["skill_used"]) == (0, "deploy")
+    assert (work["patterns"], work["timestamp"]) == (
+        {"tsg_gap": ["No docs"]},
+        "2026-03-02T00:00:00Z",
+    )
+    assert nameless["run_id"] is None
+    assert box.json("signals", "list", "--type", "Outcome") == [rating]
+    assert box.json("signals", "list", "--limit", 2) == [rating, work]
+    assert "--limit" in box.cli("signals", "list", "--limit", 2).stdout
+
+
+def test_an_empty_home_says_what_to_do(box):
+    assert box.json("signals", "list") == box.json("escalations", "list") == []
+    assert "signalbox ingest" in box.cli("signals", "list").stdout
+
+
+def test_the_id_that_is_listed_can_be_answered_and_waited_for(box):
+    box.send([escalation(1, run_id="a", reason="\x1b[31m[bold]Which plan?", attempted=["Asked"])])
+    listed = box.cli("escalations", "list").stdout
+    assert "[bold]Which plan?" in listed
+    assert "\x1b" not in listed
+    shown_id = listed.splitlines()[2].split()[0]
+    assert "Tried: Asked" in box.cli("escalations", "show", shown_id).stdout
+
+    assert box.cli("escalations", "wait", "a", "--timeout", 0).exit_code == 1
+    assert box.cli("escalations", "answer", shown_id, "-", stdin="Plan B\n").exit_code == 0
+    assert box.cli("escalations", "wait", "a").stdout == "Plan B\n"
+    again = box.cli("escalations", "answer", "a", "Plan C")
+    assert again.exit_code == 1
+    assert "already answered" in again.stderr
+
+
+def test_claim_snooze_and_resolve(box):
+    box.send([escalation(1, run_id="a"), escalation(2, run_id="b")])
+    assert box.json("escalations", "claim", "a")[0]["claimed_by"]
+    box.json("escalations", "snooze", "b", "--for", "2h")
+    assert [e["run_id"] for e in box.json("escalations", "list")] == ["a"]
+    assert [e["run_id"] for e in box.json("escalations", "list", "--snoozed")] == ["b"]
+    box.json("escalations", "resolve", "a", "b")
+    assert [e["state"] for e in box.json("escalations", "list", "--closed")] == ["resolved"] * 2
+    assert "without an answer" in box.cli("escalations", "wait", "a").stdout

@@ -1,0 +1,75 @@
+import pytest
+
+from tests.support.pages import open_page, press, register, words
+from tests.support.signals import DOCKER_DOWN, KEY_ROTATION, execution, noting
+
+
+@pytest.fixture
+def patterns(box, monkeypatch):
+    return lambda **query: open_page(box, monkeypatch, "patterns", **query)
+
+
+def titles(page):
+    return [b.label.strip("*") for b in page.button if b.key and b.key.startswith("open-")]
+
+
+def test_the_three_empty_states_differ(box, patterns):
+    assert "No signals yet" in words(patterns())
+    box.send([execution(1)])
+    assert "Not analysed yet" in words(patterns())
+    box.run(2)
+    assert "All clear" in words(patterns())
+
+
+def test_active_entries_come_by_severity_and_filter_by_the_url(box, patterns):
+    register(box, "Mild", skill="docs")
+    register(box, "Grave", "HIGH")
+    box.move("wont-fix", 4, register(box, "Closed", "CRITICAL"))
+    assert titles(patterns()) == ["Grave", "Mild"]
+    assert titles(patterns(status="all")) == ["Grave", "Mild", "Closed"]
+    assert titles(patterns(skill="docs")) == titles(patterns(q="mILD")) == ["Mild"]
+
+
+def test_a_button_submits_the_version_that_was_displayed(box, patterns):
+    page = patterns(entry=register(box, "No docs").entry_id)
+    box.move("acknowledge", 4)
+    press(page, "Start")
+    assert "changed after you saw it" in page.error[0].value
+    assert box.entry().status == "acknowledged"
+    press(press(page, "Start"), "Complete")
+    assert box.entry().status == "verifying"
+
+
+def test_wont_fix_needs_its_reason(box, patterns):
+    page = press(patterns(entry=register(box, "No docs").entry_id), "Mark as wont-fix")
+    assert "needs a reason" in page.error[0].value
+    assert box.entry().status == "detected"
+
+
+def test_an_entry_is_given_an_owner_and_merged(box, patterns):
+    first, second = register(box, "No docs"), register(box, "Docs are missing")
+    page = patterns(entry=first.entry_id)
+    next(field for field in page.text_input if field.label == "Owner").input("docs-team")
+    press(page, "Save")
+    page.selectbox(key="merge-into").set_value(second.uid)
+    press(page, "Merge")
+    merged = box.entries()[0]
+    assert (merged.owner, merged.resolution.resolution_type) == ("docs-team", "superseded")
+
+
+def test_an_unknown_entry_is_a_message(patterns):
+    assert "No entry is named pat-0" in patterns(entry="pat-0").error[0].value
+
+
+def test_a_fix_shows_its_check_and_a_monitored_group_can_be_registered(box, patterns):
+    box.run(2, noting(1, KEY_ROTATION[:3]))
+    box.move("start", 3)
+    entry = box.move("complete", 3)
+    box.run(5, noting(4, DOCKER_DOWN[:2], "environment_blockers"))
+    page = patterns(entry=entry.entry_id)
+    assert "2 of 3 runs" in words(page)
+    assert '"fix"' in page.get("plotly_chart")[0].proto.spec
+
+    page = press(patterns(view="monitoring"), "Register")
+    assert [entry.dimension for entry in box.entries()] == ["tsg_gap", "environment_blockers"]
+    assert "No group is close" in words(page)
