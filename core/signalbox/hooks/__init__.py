@@ -1,0 +1,27 @@
+"""`signalbox-hook`, which runs on every turn of an agent and must never get in its way."""
+
+import os
+import sys
+
+from signalbox.hooks.events import handle
+
+
+def main() -> int:
+    """Always 0: any other code would hold the agent at its stop, or erase the user's prompt."""
+    if os.environ.get("SIGNALBOX_NO_HOOKS"):
+        return 0
+    try:
+        if text := handle(sys.stdin.buffer.read(), _home_argument(sys.argv[1:])):
+            # Past Python's buffer, whose flush at exit would fail if the reader had gone.
+            os.write(sys.stdout.fileno(), f"{text}\n".encode(errors="replace"))
+    except BaseException:  # `handle` logs what it can. This is for when even that fails.
+        return 0
+    return 0
+
+
+def _home_argument(arguments: list[str]) -> str | None:
+    """By hand, since an argument parser exits 2 on what it does not know."""
+    for argument, following in zip(arguments, [*arguments[1:], None], strict=False):
+        if argument.partition("=")[0] == "--home":
+            return argument.partition("=")[2] or following
+    return None

@@ -1,0 +1,38 @@
+"""The words of a text that say what it is about."""
+
+import re
+
+MAX_QUERY_WORDS = 24
+
+_WORD = re.compile(r"[^\W_]+")
+_ENDING = re.compile(r"(?<=\w{3})(?:ations?|ing|ie[sd]|e[sd]|(?<!s)s|e|y)$")
+_FILLER = frozenset(
+    """
+    about after again all also am an and any are aren as at be because been before being both but
+    by can could couldn did didn do does doesn doing don each for from had has have he her here
+    him his how if in into is isn it its just let ll me more most my no nor not now of off ok
+    okay on once only or other our out over please re she should so some such than thanks that
+    the their them then there these they this those to too up us ve very was wasn we were what
+    when where which while who whom why will with won would yes you your
+    """.split()  # noqa: SIM905
+)
+
+
+def query_words(text: str) -> list[str]:
+    """One spelling of each word worth a search. Of a long text, the longest: they are rarer."""
+    words = {_stem(word): word for word in _words(text)}
+    return sorted(words.values(), key=len, reverse=True)[:MAX_QUERY_WORDS]
+
+
+def stems(text: str) -> set[str]:
+    return {_stem(word) for word in _words(text)}
+
+
+def _words(text: str) -> list[str]:
+    found = dict.fromkeys(_WORD.findall(text.lower()))
+    return [word for word in found if 1 < len(word) <= 64 and word not in _FILLER]
+
+
+def _stem(word: str) -> str:
+    """Rough, since it only compares texts. The database stems what it searches."""
+    return _ENDING.sub("", word)

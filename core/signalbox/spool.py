@@ -1,0 +1,89 @@
+"""What the hook leaves in the state folder: work for the indexer, and its own failures.
+
+The hook imports this on every turn, so it uses only what `json` has already loaded.
+"""
+
+import json
+import os
+import time
+
+_SPOOL = "spool"
+_EVENT = ".json"
+_ANSWER = ".answer"
+_LOG = "hook-errors.jsonl"
+_LOG_BYTES = 256 * 1024
+
+
+def add_transcripts(state: str, paths: list[str]) -> None:
+    name = os.path.join(_folder(state), f"{time.time_ns()}-{os.urandom(4).hex()}")
+    with open(name, "w", encoding="ascii") as file:
+        file.write(json.dumps(paths))
+    os.replace(name, name + _EVENT)
+
+
+def claim_answer(state: str, signal_id: str) -> bool:
+    """Note that an answer is being delivered. False if another hook already did."""
+    try:
+        open(os.path.join(_folder(state), signal_id + _ANSWER), "x").close()
+    except FileExistsError:
+        return False
+    return True
+
+
+def waiting(state: str) -> list[str]:
+    """The names of the files that the indexer has yet to deal with, oldest first."""
+    try:
+        names = os.listdir(os.path.join(state, _SPOOL))
+    except FileNotFoundError:
+        return []
+    return sorted(name for name in names if name.endswith((_EVENT, _ANSWER)))
+
+
+def answered_in(name: str) -> str | None:
+    """The escalation whose answer a spool file marks as delivered, if it is such a file."""
+    return name.removesuffix(_ANSWER) if name.endswith(_ANSWER) else None
+
+
+def transcripts_in(state: str, name: str) -> list[str]:
+    try:
+        with open(os.path.join(state, _SPOOL, name), "rb") as file:
+            paths = json.load(file)
+    except (FileNotFoundError, ValueError):
+        return []  # Emptied by a power cut. The session's next event names its transcript again.
+    return [path for path in paths if isinstance(path, str)] if isinstance(paths, list) else []
+
+
+def remove(state: str, names: list[str]) -> None:
+    for name in names:
+        os.remove(os.path.join(state, _SPOOL, name))
+
+
+def log_failure(state: str, event: str, message: str) -> None:
+    path = os.path.join(state, _LOG)
+    with open(path, "a", encoding="ascii") as file:
+        file.write(json.dumps([time.time(), event[:50], message[:1000]]) + "\n")
+        is_full = file.tell() > _LOG_BYTES
+    if is_full:
+        os.replace(path, path + ".old")
+
+
+def failures(state: str) -> list[tuple[float, str, str]]:
+    """The time, event and message of each logged failure, oldest first."""
+    found = []
+    for path in (os.path.join(state, name) for name in (_LOG + ".old", _LOG)):
+        if not os.path.exists(path):
+            continue
+        with open(path, "rb") as file:
+            for line in file:
+                try:
+                    at, event, message = json.loads(line)
+                    found.append((float(at), str(event), str(message)))
+                except (TypeError, ValueError):
+                    continue
+    return found
+
+
+def _folder(state: str) -> str:
+    folder = os.path.join(state, _SPOOL)
+    os.makedirs(folder, exist_ok=True)
+    return folder
