@@ -99,8 +99,6 @@ def _print_import(done: Imported) -> None:
         f"Skill runs: {done.skill_runs:,}. New blockers: {done.blockers:,}."
     )
     if done.first_blocker_at:
-        say(
-            f"Next: `signalbox run --since {done.first_blocker_at:%Y-%m-%d}` finds what recurs."
-        )
+        say(f"Next: `signalbox run --since {done.first_blocker_at:%Y-%m-%d}` finds what recurs.")
     elif done.turns:
         say('Next: `signalbox recall "any text"` searches them.')

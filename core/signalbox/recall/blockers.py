@@ -9,8 +9,9 @@ from signalbox.recall.lines import Line
 
 _NAME = r"(?P<name>[\w.+/-]{1,100})"
 _HOST = r"(?P<name>[\w-]{1,63}(?:\.[\w-]{1,63}){0,8})"
+_URL = rf"'\w+://(?:\S*@)?{_HOST}"
 _PATH = r"(?P<name>(?:unix://)?[~/][^\s'\"’:]{1,200})"
-_SHELL = r"^(?:\S{0,40}/)?(?:ba|da|z|k)?sh(?:: line \d+|: \d+|:\d+)?: "
+_SHELL = r"^(?:\S{0,200}sh|\S{1,200}: (?:line )?\d+): "
 _SECRET = r"(?P<name>(?-i:[A-Z][A-Z0-9_]{0,60}(?:TOKEN|KEY|SECRET|PASSWORD|CREDENTIALS)))"
 
 _UNKNOWN_TOOL = "No such tool: {name}"
@@ -38,7 +39,7 @@ _CAUSES = {
     ],
     "No SSH key is accepted by {name}": [rf"@{_HOST}: Permission denied \(publickey"],
     "Git has no valid credentials for {name}": [
-        rf"(?:could not read (?:Username|Password)|Authentication failed) for '\w+://(?:\S*@)?{_HOST}"
+        rf"(?:could not read (?:Username|Password)|Authentication failed) for {_URL}"
     ],
     "The GitHub CLI is not logged in": [r"gh auth login"],
     "AWS credentials are missing or expired": [r"Unable to locate credentials|ExpiredToken"],
@@ -104,6 +105,8 @@ def cause_of(output: str, tool: str) -> tuple[str, str | None] | None:
     if len(output) > 2 * _EDGE:
         output = f"{output[:_EDGE]}\n{output[-_EDGE:]}"
     output = _COLOUR.sub("", output)
+    if output.startswith("<tool_use_error>"):
+        output = output.partition("\n")[0]  # The rest echoes the call, such as a file's text.
     if _REFUSAL.search(output) or _TEST_REPORT.search(output):
         return None
     for note, pattern in _PATTERNS:

@@ -12,6 +12,9 @@ from signalbox.model.time import parse_time
 from signalbox.textfiles import decode_text
 
 _PASSAGE_CHARACTERS = 1_000  # About what the embedding model reads of a text.
+_WRAPPER = textwrap.TextWrapper(
+    _PASSAGE_CHARACTERS, replace_whitespace=False, expand_tabs=False, break_on_hyphens=False
+)
 _HEADING = re.compile(r" {0,3}#{1,6}\s+(\S.*)")
 _FENCE = re.compile(r"\s*(?:```|~~~)")
 _BETWEEN_RECORDS = re.compile(r"[\s,\ufeff]*")
@@ -91,10 +94,7 @@ def _sections(text: str) -> Iterator[tuple[str, str]]:
 def _pack(body: str) -> Iterator[str]:
     passage = ""
     for paragraph in re.split(r"\n{2,}", body.strip("\n")):
-        pieces = textwrap.wrap(
-            paragraph, _PASSAGE_CHARACTERS, replace_whitespace=False, expand_tabs=False
-        )
-        for piece in pieces:
+        for piece in _WRAPPER.wrap(paragraph):
             if passage and len(passage) + len(piece) > _PASSAGE_CHARACTERS:
                 yield passage
                 passage = ""

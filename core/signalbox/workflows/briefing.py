@@ -56,7 +56,7 @@ def prompt_lines(
 ) -> list[str]:
     """`from_server` are the ids of what a running server's full search found relevant."""
     # Patterns are searched apart, so that no amount of history can crowd them out.
-    found = _relevant(db, SHARED, prompt) | _relevant(db, session.workspace, prompt)
+    found = relevant_items(db, SHARED, prompt) | relevant_items(db, session.workspace, prompt)
     for item in items.by_id(db, from_server):
         found[item] = found.get(item, 0) + 1 / (1 + from_server.index(item.item_id))
     relevance = {i.item_id: score for i, score in found.items() if i.notebook_id == PATTERNS}
@@ -77,7 +77,7 @@ def prompt_lines(
     ]
 
 
-def _relevant(db: Reader, workspace: str, prompt: str) -> dict[Item, float]:
+def relevant_items(db: Reader, workspace: str, prompt: str) -> dict[Item, float]:
     matches = match_keywords(db, [workspace], prompt, depth=DEPTH)
     scores = ranking.add_context(ranking.fuse(matches.scores, {}), matches.items)
     return {item: scores[item.number] for item in matches.items if item.number in matches.relevant}

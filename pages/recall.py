@@ -1,0 +1,28 @@
+"""Search a workspace, and look after its notebooks."""
+
+import streamlit as st
+
+from signalbox.dashboard import filters, guard, jobs
+from signalbox.dashboard.recall import adding, notebooks, search, transcripts
+from signalbox.workflows.queries.recall import list_workspaces
+
+VIEWS = {"search": "Search", "notebooks": "Notebooks", "transcripts": "Transcripts"}
+
+home, actor = guard.open_page(
+    "Recall", "What agents can look up: past sessions, known patterns, notes and feeds."
+)
+workspaces = list_workspaces(home)
+with st.container(horizontal=True, vertical_alignment="bottom", horizontal_alignment="distribute"):
+    view = filters.switch("View", "view", VIEWS)
+    with st.container(width=260):
+        chosen = filters.choice("Workspace", "workspace", workspaces, default=workspaces[0])
+workspace = chosen or workspaces[0]
+jobs.watch(home, adding.JOB)
+
+if view == "search":
+    search.show(home, workspace)
+elif view == "notebooks":
+    notebooks.show(home, actor, workspace)
+    adding.show(home, actor, workspace)
+else:
+    transcripts.show(home, actor, workspace)

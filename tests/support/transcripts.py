@@ -1,0 +1,91 @@
+"""Builders of Claude Code transcripts and of registry entries to recall. Model-written."""
+
+import itertools
+import json
+from datetime import timedelta
+
+from signalbox.model.entry import Evidence, Severity
+from signalbox.recall.lines import parse_line
+from tests.support.signals import at
+
+_numbers = itertools.count(1)
+
+
+def long(text):
+    """Padded to the length that is indexed, with words that no search finds."""
+    return text + " And so it is." * 12
+
+
+def line(kind, content, second=0, session="s1", message=None, **fields):
+    return {
+        "parentUuid": None,
+        "type": kind,
+        "uuid": f"uuid-{next(_numbers)}",
+        "sessionId": session,
+        "timestamp": (at(0) + timedelta(seconds=second)).isoformat(),
+        "message": {"role": kind, "content": content} | (message or {}),
+    } | fields
+
+
+def human(text, **fields):
+    return line("user", text, **fields)
+
+
+def typed(command, arguments="", **fields):
+    name = f"<command-message>{command}</command-message>\n<command-name>/{command}</command-name>"
+    return human(f"{name}\n<command-args>{arguments}</command-args>", **fields)
+
+
+def assistant(said, message_id=None, tokens=(0, 0, 0, 0), **fields):
+    kinds = ("input", "output", "cache_creation_input", "cache_read_input")
+    usage = {f"{kind}_tokens": count for kind, count in zip(kinds, tokens, strict=True)}
+    block = {"type": "text", "text": said} if isinstance(said, str) else said
+    message = {"id": message_id or f"msg-{next(_numbers)}", "usage": usage}
+    return line("assistant", [block], message=message, **fields)
+
+
+def call(tool, call_id="call", **given):
+    return {"type": "tool_use", "id": call_id, "name": tool, "input": given}
+
+
+def result(output, call_id="call", is_error=True, **fields):
+    block = {"type": "tool_result", "tool_use_id": call_id, "content": output}
+    return line("user", [block | {"is_error": is_error}], **fields)
+
+
+def exchange(question, answer, **fields):
+    return [human(question, **fields), assistant(long(answer), **fields)]
+
+
+def failing(output, tool="Bash", **fields):
+    return [assistant(call(tool), **fields), result(output, **fields)]
+
+
+def jsonl(records):
+    return "".join(json.dumps(record) + "\n" for record in records).encode()
+
+
+def parsed(records):
+    return [found for raw in jsonl(records).splitlines() if (found := parse_line(raw))]
+
+
+def register(home, summary, severity="MEDIUM", day=0, subject=None, examples=()):
+    from signalbox.workflows import entries
+    from signalbox.workflows.notebooks import refresh_patterns
+
+    with home.store.write() as db:
+        entry = entries.register(
+            home,
+            db,
+            subject=subject or f"group:{next(_numbers)}",
+            dimension="tsg_gap",
+            summary=summary,
+            severity=Severity(severity),
+            evidence=Evidence(
+                signal_count=3, time_window="7d", first_seen=at(0), last_seen=at(day)
+            ),
+            examples=examples,
+            at=at(day),
+        )
+    refresh_patterns(home)
+    return entry
