@@ -1,27 +1,33 @@
 """What people see of a group: its summary, why it needs review, and why each note is in it."""
 
+from collections.abc import Iterator, Sequence
+
 import numpy as np
 
-from signalbox.grouping.forming import Cluster, Notes
+from signalbox.grouping.clusters import Cluster
 from signalbox.grouping.neighbours import nearest
-from signalbox.grouping.vagueness import is_vague
+from signalbox.grouping.similarity import Notes
 
 VAGUE = "Its notes name no concrete problem."
 MIXED = "Its notes are only loosely alike, and may be about different problems."
-_CLEAR_BY = 0.04
+_DOUBT = 0.1
 _SAMPLE = 50
 
 
-def review_reason(notes: Notes, cluster: Cluster, margin: float) -> str | None:
-    if all(is_vague(notes.gists[note]) for note in cluster.examples):
+def review_reason(notes: Notes, cluster: Cluster, margin: float, before: str | None) -> str | None:
+    if all(map(notes.is_vague, cluster.examples)):
         return VAGUE
-    return MIXED if cluster.strength < margin + _CLEAR_BY else None
+    if cluster.strength is None:
+        return before
+    # A few notes may just reach the margin by chance. Many do not.
+    return MIXED if cluster.strength < margin + _DOUBT / len(cluster.notes) else None
 
 
 def most_typical(notes: Notes, cluster: Cluster) -> int:
     sample = notes.vectors[cluster.notes[:_SAMPLE]]
-    # Rounded, so that a tie, as in any pair, goes to the older note on every processor.
-    return cluster.notes[int(np.round(sample @ sample.mean(axis=0), 4).argmax())]
+    closeness = sample @ sample.mean(axis=0)
+    # A tie, as in any pair, goes to the older note, however the processor rounds.
+    return cluster.notes[int(np.argmax(closeness >= closeness.max() - 1e-4))]
 
 
 def cohesion(notes: Notes, cluster: Cluster) -> float:
@@ -33,14 +39,15 @@ def cohesion(notes: Notes, cluster: Cluster) -> float:
     return round(min(max((float(total @ total) - count) / (count * (count - 1)), 0), 1), 3)
 
 
-def closest_examples(notes: Notes, cluster: Cluster) -> dict[int, tuple[int, float]]:
-    """For each note that is not alone, the closest of the group's other notes and their cosine."""
+def closest_examples(
+    notes: Notes, cluster: Cluster, asked: Sequence[int]
+) -> Iterator[tuple[int, int | None, float | None]]:
+    """Each note asked about, the closest of the group's other notes, and their cosine."""
     if len(cluster.notes) == 1:
-        return {}
+        yield from ((note, None, None) for note in asked)
+        return
     pool = cluster.notes[:_SAMPLE]
-    positions, cosines = nearest(notes.vectors[cluster.notes], notes.vectors[pool], 2)
-    found = {}
-    for note, best, scores in zip(cluster.notes, positions.tolist(), cosines.tolist(), strict=True):
+    positions, cosines = nearest(notes.vectors[list(asked)], notes.vectors[pool], 2)
+    for note, best, scores in zip(asked, positions.tolist(), cosines.tolist(), strict=True):
         rank = int(pool[best[0]] == note)
-        found[note] = pool[best[rank]], round(min(scores[rank], 1), 3)
-    return found
+        yield note, pool[best[rank]], round(min(scores[rank], 1), 3)

@@ -1,49 +1,94 @@
-"""How alike two notes are, over and above what is usual where they lie."""
+"""How alike two notes are, and how alike is usual where they lie."""
 
 from collections import Counter
-from collections.abc import Hashable, Sequence
+from collections.abc import Sequence
+from functools import cache
 from itertools import pairwise
+from math import log, sqrt
 
 import numpy as np
 
-from signalbox.grouping.encoder import Matrix
+from signalbox.grouping.encoder import Indices, Matrix
+from signalbox.grouping.vagueness import is_vague
 from signalbox.grouping.wording import FUNCTION_WORDS, stem, words
 
-CLOSEST = 5
-"""A note's closest neighbours may be its own problem, so its background starts after them."""
-NEIGHBOURS = 15
-_SPARSE_BACKGROUND = 0.35
-_CROWDED_BACKGROUND = 0.55
-_TERMS = 0.15
-_PHRASING = 0.25
+# The model overrates "no runbook for Redis" beside "no runbook for Postgres". Notes on one problem
+# tend to share its terms while the words between them differ, so shared phrasing counts against.
+# It also underrates a terse note beside a long one.
+_COSINE, _TERMS, _PHRASING, _LENGTH_GAP = 0.9, 0.1, -0.15, 0.03
+_WIDEST_GAP = 2
+
+NEIGHBOURS = 30
+# The note itself comes first, and the next three may be about its own problem.
+_BACKGROUND = slice(4, 21)
+_UNRELATED = 0.15
+# A small pool has fewer close neighbours than it will have. Groups must still hold once it grows.
+_FULL_POOL = 300
+_GROWTH = 0.085
+_POOL_SIZES = (30, _FULL_POOL)
+_LOWEST = (0.30, 0.20)
+_HIGHEST = (0.45, 0.65)
 
 
-def background(cosines: Matrix) -> Matrix:
-    """How alike each note is to notes on other problems, from its neighbours' sorted cosines."""
-    others = cosines[:, 1 + CLOSEST :]  # The first neighbour is the note itself.
-    usual: Matrix = others.sum(axis=1) / np.float32(NEIGHBOURS - CLOSEST)
-    return usual.clip(_SPARSE_BACKGROUND, _CROWDED_BACKGROUND)
+class Notes:
+    """Notes by position. Wording is analysed only for those that come to be compared."""
+
+    def __init__(self, gists: Sequence[str], vectors: Matrix) -> None:
+        self.vectors = vectors
+        self.is_vague = cache(lambda note: is_vague(gists[note]))
+        self._wording = cache(lambda note: _terms_and_phrases(gists[note]))
+        self._lengths = np.log([text.count(" ") + 2 for text in gists], dtype=np.float32)
+
+    def likeness(self, notes: Sequence[int]) -> Matrix:
+        """Between every two of these notes."""
+        vectors = self.vectors[list(notes)]
+        terms, phrases = zip(*map(self._wording, notes), strict=True)
+        scores = self._without_wording(notes, np.array(notes), vectors @ vectors.T)
+        scores += _TERMS * _overlaps(terms) + _PHRASING * _overlaps(phrases)
+        return scores
+
+    def likeness_to(self, notes: Sequence[int], neighbours: Indices, cosines: Matrix) -> Matrix:
+        """Between each note and its own row of neighbours."""
+        scores = self._without_wording(notes, neighbours, cosines)
+        for row, (note, others) in enumerate(zip(notes, neighbours.tolist(), strict=True)):
+            terms, phrases = self._wording(note)
+            scores[row] += [
+                _TERMS * _overlap(terms, theirs[0]) + _PHRASING * _overlap(phrases, theirs[1])
+                for theirs in map(self._wording, others)
+            ]
+        return scores
+
+    def _without_wording(self, notes: Sequence[int], others: Indices, cosines: Matrix) -> Matrix:
+        gaps = np.abs(self._lengths[list(notes), None] - self._lengths[others])
+        scores: Matrix = _COSINE * cosines + _LENGTH_GAP * np.minimum(gaps, _WIDEST_GAP)
+        return scores
 
 
-def likeness(gists: Sequence[str], vectors: Matrix) -> Matrix:
-    """Cosines, raised by shared terms and lowered by shared phrasing.
-
-    The model overrates "no runbook for Redis" beside "no runbook for Postgres". Notes on one
-    problem tend to share its terms, while the words between them differ.
-    """
-    said = [words(text) for text in gists]
-    terms = _overlap([{stem(w) for w in note if w not in FUNCTION_WORDS} for note in said])
-    phrasing = _overlap(
-        [{pair for pair in pairwise(note) if not FUNCTION_WORDS.isdisjoint(pair)} for note in said]
-    )
-    scores: Matrix = vectors @ vectors.T
-    scores += _TERMS * terms - _PHRASING * phrasing
-    return scores
+def background(to_neighbours: Matrix, pool_size: int) -> Matrix:
+    """How alike each note is to nearby notes on other problems."""
+    others = -np.sort(-to_neighbours, axis=1)[:, _BACKGROUND]
+    wanted = _BACKGROUND.stop - _BACKGROUND.start
+    usual: Matrix = (others.sum(axis=1) + _UNRELATED * (wanted - others.shape[1])) / wanted
+    usual += _GROWTH * log(_FULL_POOL / min(max(pool_size, wanted), _FULL_POOL))
+    lowest, highest = (float(np.interp(pool_size, _POOL_SIZES, y)) for y in (_LOWEST, _HIGHEST))
+    return usual.clip(lowest, highest)
 
 
-def _overlap(sets: Sequence[set[str]] | Sequence[set[tuple[str, str]]]) -> Matrix:
-    """The cosine of each pair of sets."""
-    counts = Counter[Hashable](item for items in sets for item in items)
+def _terms_and_phrases(text: str) -> tuple[set[str], set[str]]:
+    said = words(text)
+    phrases = {" ".join(pair) for pair in pairwise(said) if not FUNCTION_WORDS.isdisjoint(pair)}
+    return {stem(word) for word in said if word not in FUNCTION_WORDS}, phrases
+
+
+def _overlap(first: set[str], second: set[str]) -> float:
+    """The cosine of two sets."""
+    shared = len(first & second)
+    return shared and shared / sqrt(len(first) * len(second))
+
+
+def _overlaps(sets: Sequence[set[str]]) -> Matrix:
+    """`_overlap` for every two different sets at once."""
+    counts = Counter(item for items in sets for item in items)
     columns = {item: n for n, item in enumerate(item for item in counts if counts[item] > 1)}
     holds = np.zeros((len(sets), len(columns)), dtype=np.float32)
     for row, items in enumerate(sets):

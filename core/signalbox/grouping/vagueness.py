@@ -6,22 +6,22 @@ from signalbox.grouping.wording import FUNCTION_WORDS, gist, words
 _GENERAL = frozenset(
     """
     agent answer api approach area aspect behavior behaviour bit bug build case change code codebase
-    command config configuration context data dependency detail doc document documentation edge env
-    environment error example failure file guidance guide info information infra infrastructure
-    input instruction issue job kind knowledge logic lot material matter message output overall part
-    piece pipeline place point problem procedure process project question readme reason repo
-    repository request requirement result run runbook script setting setup situation skill sort spec
-    spot step structure stuff system task test thing ticket tool tooling way work workaround
-    workflow
+    command config configuration context convention data dependency detail doc document
+    documentation edge env environment error example failure file guidance guide info information
+    infra infrastructure input instruction issue job kind knowledge logic lot material matter
+    message output overall part piece pipeline place point problem procedure process project
+    question readme reason repo repository request requirement result run runbook script setting
+    setup situation skill sort spec spot step structure stuff system task team test thing ticket
+    tool tooling way work workaround workflow
 
-    able adapt add adjust appear ask attempt become begin behave block blocker break broke broken
-    came check come complete cooperate cover deal describe dig encounter end expect experience
-    explain face fail feel felt fiddle fight figure find finish fix follow forth found gave give go
-    goes going gone guess guesswork handle happen help hit improve improvement improvise iterate
-    iteration keep kept knew know lack learn like look lost made make manage mean miss navigate need
-    occur pass plan provide ran read require resolve retry said say see seem set solve spend spent
-    start struggle stuck take taken think thought took trial try tweak understand understood update
-    use want waste went wish write written
+    able adapt add adjust appear apply ask attempt become begin behave block blocker break broke
+    broken came check come complete cooperate cover deal describe dig encounter end expect
+    experience explain face fail feel felt fiddle fight figure find finish fix follow forth found
+    gave give go goes going gone guess guesswork handle happen help hit improve improvement
+    improvise iterate iteration keep kept knew know lack learn like look lost made make manage mean
+    miss navigate need occur partly pass plan provide ran read require resolve retry said say see
+    seem set solve spend spent start struggle stuck take taken think thought took trial try tweak
+    understand understood update use verify want waste went wish write written
 
     actual additional ambiguity ambiguous annoy awkward bad basic better big brittle certain
     challenge clarity clear clearer clunky common complex complexity complicate confuse confusion
@@ -29,10 +29,10 @@ _GENERAL = frozenset(
     eventual extra fiddly fine finicky first flakiness flaky fragile friction frustrate general
     glitch good great hard harder headache helpful hiccup ideal inadequate incomplete inconsistent
     incorrect insufficient intermittent large limit limitation little long longer main manual mess
-    messy minor misc miscellaneous mislead most multiple necessary normal obvious occasional odd
-    okay ok outdate pain painful particular poor pretty proper quirk quirky random relevant right
-    rough scatter simple slight slow slower slowness small smooth snag sparse specific stale
-    straightforward strange sure tedious thin time today tough tricky trickier trouble unclear
+    messy minor misc miscellaneous mislead most multiple necessary normal obvious occasional odd ok
+    okay outdate pain painful particular poor pretty proper quirk quirky random relevant right rough
+    scatter simple slight slow slower slowness small smooth snag sparse specific stale
+    straightforward strange sure tedious thin time today tough trickier tricky trouble unclear
     undocumented unexpected unfamiliar unhelpful unknown unreliable unstable unsure useful usual
     vague various weird whole wrong
     """.split()  # noqa: SIM905
@@ -50,7 +50,7 @@ def concrete_words(text: str) -> list[str]:
 
 
 def _is_general(word: str) -> bool:
-    if word in FUNCTION_WORDS or word in _GENERAL or (word.isdigit() and len(word) < 3):
+    if word in FUNCTION_WORDS or word in _GENERAL:
         return True
     roots = [word.removesuffix(end) + new for end, new in _ENDINGS.items() if word.endswith(end)]
     if word.endswith("ing"):

@@ -46,9 +46,10 @@ def gist(text: str) -> str:
 
 
 def words(text: str) -> list[str]:
-    return _WORD.findall(text.casefold())
+    """In lower case, without small numbers, which are counts and pieces of versions."""
+    return [word for word in _WORD.findall(text.casefold()) if len(word) > 2 or not word.isdigit()]
 
 
 def stem(word: str) -> str:
     """Enough of a word to match its other forms, in any language with suffixes."""
-    return word[:5]
+    return word[:4]

@@ -22,12 +22,14 @@ class KnownGroup(NamedTuple):
     notes: tuple[Note, ...]
     """All of them, or a sample of a large group."""
     is_registered: bool = False
+    is_untouched: bool = False
+    """Whether nothing has happened to its entry since it was detected."""
     is_decided: bool = False
     """Whether the judge, a person or a registry file had a say in it."""
 
     @property
     def is_held(self) -> bool:
-        """Whether it keeps its id and its members, whatever arrives."""
+        """Whether it lives on under its id, whatever arrives."""
         return self.is_registered or self.is_decided or len(self.notes) > MAX_LOOSE
 
     @property

@@ -10,7 +10,7 @@ from signalbox.model.placing import MAX_LOOSE, KnownGroup, Note
 from signalbox.store import groups as group_store
 from signalbox.store.sql import batches
 from signalbox.store.tables.notes import groups, placements, separations, texts
-from signalbox.store.tables.registry import entries
+from signalbox.store.tables.registry import entries, events
 
 # As plain numbers: they are only compared, and making thousands of datetimes is slow.
 _FIRST_SEEN = type_coerce(texts.c.first_seen, BigInteger)
@@ -56,18 +56,19 @@ def candidates(db: Connection, dimension: str, around: int, limit: int) -> set[s
 def known(db: Connection, group_ids: Collection[str]) -> list[KnownGroup]:
     """Groups with their notes. The work is bounded for each group, however large it is."""
     notes, decided = _members(db, group_ids)
-    registered: set[str] = set()
+    history = select(func.count()).where(events.c.uid == entries.c.uid).scalar_subquery()
+    events_of: dict[str, int] = {}
     for batch in batches(group_ids):
-        registered.update(
-            db.scalars(select(entries.c.group_id).where(entries.c.group_id.in_(batch)))
-        )
+        query = select(entries.c.group_id, history).where(entries.c.group_id.in_(batch))
+        events_of |= {group_id: count for group_id, count in db.execute(query)}
         for side in (separations.c.first, separations.c.second):
             decided.update(db.scalars(select(side).where(side.in_(batch)).distinct()))
     return [
         KnownGroup(
             group,
             tuple(sorted(notes[group_id])),
-            is_registered=group_id in registered,
+            is_registered=group_id in events_of,
+            is_untouched=events_of.get(group_id) == 1,
             is_decided=group_id in decided or group.settled_by is not None,
         )
         for group_id, group in sorted(group_store.get(db, group_ids).items())

@@ -128,12 +128,15 @@ def _place_oldest(home: Home, dimension: str, count: int, progress: Progress) ->
         known = placing.known(db, nearby)
     embed = partial(vectors_for, home, progress=progress, verbatim=True)
     new = unplaced_parts(waiting, placed)
-    changes = assign(dimension, new, known, embed, home.settings.grouping.margin)
+    threshold = home.settings.thresholds.of(dimension) or 0
+    changes = assign(dimension, new, known, embed, home.settings.grouping.margin, threshold)
     with home.store.write() as db:
         now = placing.known(db, [old.group.group_id for old in changes.relied_on])
         if now != changes.relied_on or placing.placed_parts(db, text_ids) != placed:
             return False
         groups.save(db, changes.groups)
+        flagged = {old.group.group_id for old in now if old.group.review}
+        groups.reexamine(db, flagged & {g.group_id for g in changes.groups if not g.review})
         groups.place(db, changes.placements)
         placing.mark_grouped(db, text_ids - {note.text_id for note in new})
     return True

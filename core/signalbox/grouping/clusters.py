@@ -1,0 +1,75 @@
+"""Groups while they are being formed, and merging a set of them that fits in one matrix."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass, field, replace
+
+import numpy as np
+
+from signalbox.grouping.encoder import Matrix
+from signalbox.grouping.linkage import link
+from signalbox.grouping.similarity import Notes
+
+EXAMPLES = 6
+
+
+@dataclass(eq=False)
+class Cluster:
+    notes: list[int]
+    """Positions in `Notes`, oldest first."""
+    held: str | None = None
+    """The id of a group that lives on, and that no other held group may join."""
+    pinned: list[int] | None = None
+    """If set, only these notes are held, and the others may move to a group that fits better."""
+    is_decided: bool = False
+    """Whether more than embeddings put it together, so that its notes may be far apart."""
+    strength: float | None = None
+    """How far its pairs stand above their background, if it was just formed."""
+    examples: list[int] = field(default_factory=list)
+    """The few notes that stand for it."""
+
+    def __post_init__(self) -> None:
+        self.examples = self.examples or self.notes[: None if self.is_decided else EXAMPLES]
+
+    def joined_by(self, notes: Iterable[int]) -> "Cluster":
+        """It keeps its examples, so that it cannot drift after its newest notes."""
+        return replace(self, notes=sorted({*self.notes, *notes}))
+
+
+def examples_of(clusters: Iterable[Cluster]) -> list[int]:
+    return [note for cluster in clusters for note in cluster.examples]
+
+
+def merge(notes: Notes, units: list[Cluster], backgrounds: Matrix, margin: float) -> list[Cluster]:
+    """Average linkage on how far notes stand above their two backgrounds."""
+    if len(units) == 1:
+        return units
+    examples = examples_of(units)
+    scores = notes.likeness(examples) - (backgrounds[examples, None] + backgrounds[examples]) / 2
+    sizes = np.array([len(unit.examples) for unit in units])
+    starts = np.cumsum(sizes) - sizes
+    to_units = np.add.reduceat(scores, starts, axis=1) / sizes
+    means = np.add.reduceat(to_units, starts, axis=0) / sizes[:, None]
+    for n, unit in enumerate(units):
+        if unit.is_decided:
+            # It may hold wordings that embeddings would never join. Matching one is enough.
+            means[n] = means[:, n] = to_units[starts[n] : starts[n] + sizes[n]].max(axis=0)
+    held = np.array([unit.held is not None for unit in units])
+    vague = np.array([all(map(notes.is_vague, unit.examples)) for unit in units])
+    means[np.outer(held, held) | (vague[:, None] != vague)] = -np.inf
+
+    merged = []
+    for found in link(means.astype(np.float32), sizes.tolist(), margin):
+        if len(found) == 1:
+            merged.append(units[found[0]])
+        else:
+            rows = [row for n in found for row in range(starts[n], starts[n] + sizes[n])]
+            merged.append(_join([units[n] for n in found], scores[np.ix_(rows, rows)]))
+    return merged
+
+
+def _join(units: list[Cluster], scores: Matrix) -> Cluster:
+    members = sorted(note for unit in units for note in unit.notes)
+    held = next((unit for unit in units if unit.held), None)
+    joined = held.joined_by(members) if held else Cluster(members)
+    joined.strength = float(scores.sum() - scores.trace()) / (scores.size - len(scores))
+    return joined
