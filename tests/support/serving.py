@@ -4,7 +4,9 @@ import socket
 import subprocess
 import sys
 import tempfile
+import threading
 import time
+from contextlib import contextmanager
 from pathlib import Path
 
 import httpx
@@ -24,6 +26,27 @@ def eventually(check, seconds=90):
         assert time.monotonic() < deadline, f"{check} never held"
         time.sleep(0.1)
     return value
+
+
+@contextmanager
+def in_thread(home):
+    """The API and MCP without the dashboard, on a real port of this process. Yields the URL."""
+    import uvicorn
+
+    from signalbox.server.api import api_app
+    from signalbox.server.listening import listen, url_of
+    from signalbox.server.metrics import Metrics
+
+    server = uvicorn.Server(uvicorn.Config(api_app(home, Metrics(home)), log_config=None))
+    with listen("127.0.0.1", 0) as listener:
+        thread = threading.Thread(target=server.run, args=[[listener]])
+        thread.start()
+        try:
+            eventually(lambda: server.started)
+            yield url_of(listener)
+        finally:
+            server.should_exit = True
+            thread.join()
 
 
 class Server:

@@ -44,3 +44,14 @@ def serve(
         open_browser=open_browser,
         cycles=not no_cycles,
     )
+
+
+@app.command()
+def mcp() -> None:
+    """Run the MCP server over standard input and output, for an agent on this machine."""
+    from signalbox.model.access import LOCAL_AGENT
+    from signalbox.server.log import start_logging
+    from signalbox.server.tools import mcp_server
+
+    start_logging()
+    mcp_server(open_home(), lambda _: LOCAL_AGENT).run("stdio")

@@ -3,6 +3,7 @@
 import logging
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
+from typing import Any
 
 from signalbox.errors import SignalboxError
 from signalbox.privacy import mask_secrets, terminal_text
@@ -10,15 +11,25 @@ from signalbox.privacy import mask_secrets, terminal_text
 log = logging.getLogger("signalbox.server")
 
 
-class _Masking(logging.Formatter):
-    def format(self, record: logging.LogRecord) -> str:
-        return terminal_text(mask_secrets(super().format(record)))
+class _MaskedRecord(logging.LogRecord):
+    """Streamlit has log handlers of its own, so the masking is done in the record."""
+
+    def __init__(self, *args: Any, **kwargs: Any) -> None:
+        super().__init__(*args, **kwargs)
+        if self.exc_info:
+            self.exc_text = _masked(logging.Formatter().formatException(self.exc_info))
+
+    def getMessage(self) -> str:  # noqa: N802
+        return _masked(super().getMessage())
+
+
+def _masked(text: str) -> str:
+    return terminal_text(mask_secrets(text))
 
 
 def start_logging() -> None:
-    handler = logging.StreamHandler()
-    handler.setFormatter(_Masking("%(asctime)s %(levelname)s %(message)s", "%Y-%m-%dT%H:%M:%S%z"))
-    logging.basicConfig(level=logging.WARNING, handlers=[handler])
+    logging.setLogRecordFactory(_MaskedRecord)
+    logging.basicConfig(format="%(asctime)s %(levelname)s %(message)s")
     log.setLevel(logging.INFO)
 
 

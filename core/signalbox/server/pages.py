@@ -17,6 +17,7 @@ _OPTIONS = {
     "browser.gatherUsageStats": False,
     "client.showErrorDetails": "type",
     "global.developmentMode": False,
+    "logger.level": "warning",
     "server.baseUrlPath": "",
     "server.enableAgentApi": False,  # It would let an agent press Approve.
     "server.enableCORS": True,

@@ -34,15 +34,11 @@ class Scheduler:
     def run(self) -> None:
         settings = self._home.settings.server
         with self._problems.of("Scheduling"):
-            schedule = read_schedule(self._home)
-            if schedule.is_held and schedule.last_as_of:
+            if held_at := read_schedule(self._home).held_at:
                 log.info(
                     "The last cycle was run as of %s, and stays on show until new signals arrive.",
-                    format_time(schedule.last_as_of),
+                    format_time(held_at),
                 )
-            # Nobody wants to wait for their very first results.
-            if schedule.last_finished is None and schedule.waiting_since:
-                self._run_cycle()
         while not self._stop.wait(_CHECK_SECONDS):
             with self._problems.of("Scheduling"):
                 if read_schedule(self._home).is_due(settings, now()):

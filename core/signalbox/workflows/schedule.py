@@ -1,5 +1,6 @@
 """When a server runs a cycle. It is worked out from the store, so all servers agree."""
 
+import random
 from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import datetime, timedelta
@@ -7,58 +8,70 @@ from pathlib import Path
 
 from signalbox.model.time import now
 from signalbox.settings.server import Server
-from signalbox.store import activity, state
+from signalbox.store import activity, placing
+from signalbox.store.sql import batches
 from signalbox.workflows.home import Home
 
-_LAST_SCHEDULED = "scheduled_cycle"
-_LOOKING_BACK = timedelta(days=1)
+_ANOTHER_DAY = timedelta(days=1)
+_MOST_SHARED = 100_000
 
 
 @dataclass(frozen=True)
 class Schedule:
-    last_as_of: datetime | None
     last_finished: datetime | None
     waiting_since: datetime | None
     """When the first signal came in that no cycle has seen."""
+    held_at: datetime | None
+    """The earlier day that someone looked at with `--as-of`, if no signal has come in since.
 
-    @property
-    def is_held(self) -> bool:
-        """Someone looked at another day with `--as-of`. A cycle now would hide what they found."""
-        if self.waiting_since or not (self.last_as_of and self.last_finished):
-            return False
-        return abs(self.last_finished - self.last_as_of) > _LOOKING_BACK
+    A cycle as of today would find nothing new, and would hide what they found.
+    """
 
     def is_due(self, settings: Server, at: datetime) -> bool:
+        if self.last_finished is None:
+            return self.waiting_since is not None  # Nobody wants to wait for their first results.
         # Absolute gaps, so that a clock that was set back does not stop cycles.
         if self.waiting_since and abs(at - self.waiting_since) >= settings.cycle_after:
             return True
-        if self.last_finished is None:
-            return False
-        return not self.is_held and abs(at - self.last_finished) >= settings.cycle_every
+        return not self.held_at and abs(at - self.last_finished) >= settings.cycle_every
 
 
 def read_schedule(home: Home) -> Schedule:
     with home.store.read() as db:
-        as_of, finished = activity.last_cycle(db) or (None, None)
-        seen_until = finished
-        if finished and (span := state.get(db, _LAST_SCHEDULED)):
-            started, ended = map(datetime.fromisoformat, span.split())
-            if started <= finished <= ended:  # It may have missed what came in while it ran.
-                seen_until = started
-        return Schedule(as_of, finished, activity.first_arrival(db, seen_until))
+        if not (last := activity.last_cycle(db)):
+            return Schedule(None, activity.first_arrival(db, None), None)
+        as_of, finished = last
+        looked_back = finished - as_of > _ANOTHER_DAY
+        waiting_since = activity.first_arrival(db, finished if looked_back else as_of)
+    return Schedule(finished, waiting_since, as_of if looked_back and not waiting_since else None)
 
 
 def run_scheduled_cycle(home: Home, paths: Sequence[Path] = ()) -> list[str]:
     """Run a cycle, unless another process is running one or has just done so. Gives warnings."""
     from signalbox.workflows.cycle import CycleRunningError, run_cycle
 
-    started, schedule = now(), read_schedule(home)
-    if schedule.last_finished and not schedule.is_due(home.settings.server, started):
+    if not read_schedule(home).is_due(home.settings.server, now()):
         return []
     try:
-        report = run_cycle(home, paths, wait=False)
+        return list(run_cycle(home, paths, wait=False).warnings)
     except CycleRunningError:
-        return []
-    with home.store.write() as db:
-        state.put(db, _LAST_SCHEDULED, f"{started.isoformat()} {now().isoformat()}")
-    return list(report.warnings)
+        # With SQLite the cycle is on this machine, and already has all its cores.
+        return _help_to_embed(home) if home.store.is_postgres else []
+
+
+def _help_to_embed(home: Home) -> list[str]:
+    """Store the vectors that the other server's cycle is about to need."""
+    from signalbox.grouping.encoder import ModelError
+    from signalbox.grouping.parts import split
+    from signalbox.workflows.grouping import vectors_for
+
+    with home.store.read() as db:
+        dimensions = placing.pending_counts(db)
+        notes = [note for name in dimensions for note in placing.pending(db, name, _MOST_SHARED)]
+    random.shuffle(notes)  # So that helping servers seldom pick the same ones.
+    try:
+        for batch in batches(notes, 256):
+            vectors_for(home, [part for note in batch for part in split(note.text)])
+    except ModelError as error:
+        return [str(error)]
+    return []

@@ -1,0 +1,160 @@
+"""All that an agent can do, by HTTP or by MCP. Each call checks its scope and workspace here."""
+
+from collections.abc import Sequence
+from contextlib import suppress
+from dataclasses import dataclass
+from typing import Any
+from uuid import uuid4
+
+from signalbox.errors import InvalidInputError, NotFoundError
+from signalbox.model.access import Grant, Scope
+from signalbox.model.actor import Actor, Role
+from signalbox.model.escalation import Escalation
+from signalbox.model.fitness import Advice, SkillFitness
+from signalbox.model.intake import IntakeResult
+from signalbox.model.pattern import Pattern
+from signalbox.model.performance import PerformanceRow, SkillRun
+from signalbox.model.recall import Added, Hit, KnownProblem, Note, Notebook
+from signalbox.model.report import CycleSummary, Report
+from signalbox.model.signal import Signal
+from signalbox.model.time import now
+from signalbox.model.verdict import Question
+from signalbox.server.shapes import Page, Paging, Written
+from signalbox.workflows import intake, judging
+from signalbox.workflows.actions import notebooks
+from signalbox.workflows.actions.escalations import mark_delivered
+from signalbox.workflows.actions.skills import log_run
+from signalbox.workflows.home import Home
+from signalbox.workflows.queries import advice, escalations, known, recall, reports, signals, skills
+
+
+@dataclass(frozen=True)
+class Caller:
+    home: Home
+    grant: Grant
+
+    def send_signals(self, data: bytes) -> IntakeResult:
+        self.grant.require(Scope.WRITE)
+        source = f"http ({self.grant.name})"
+        return intake.take_in_bytes(self.home, data, source, projects=self.grant.workspaces)
+
+    def write_signal(self, signal: dict[str, Any]) -> Written:
+        """An agent does not know the time, and needs a run id to ask for its answer by."""
+        return self._write({"run_id": str(uuid4()), "timestamp": now().isoformat()} | signal)
+
+    def write_lesson(self, message: str, failed: bool, project: str | None) -> Written:
+        lesson = {"type": "failed-task" if failed else "learning", "message": message}
+        return self._write(lesson | {"timestamp": now().isoformat(), "project": project})
+
+    def log_runs(self, runs: Sequence[SkillRun]) -> list[PerformanceRow]:
+        self.grant.require(Scope.WRITE)
+        placed = [run.but(project=self.grant.choose_workspace(run.project)) for run in runs]
+        return [log_run(self.home, run, actor=self.grant.actor) for run in placed]
+
+    def signals(self, kind: str | None, project: str | None, paging: Paging) -> Page[Signal]:
+        self.grant.require(Scope.READ)
+        found = signals.list_signals(
+            self.home,
+            signal_type=kind,
+            project=self.grant.choose_workspace(project),
+            limit=paging.limit + 1,
+            offset=paging.offset,
+        )
+        return paging.page([stored.signal for stored in found])
+
+    def open_escalations(self, project: str | None, paging: Paging) -> Page[Escalation]:
+        self.grant.require(Scope.READ)
+        project = self.grant.choose_workspace(project)
+        queue = escalations.open_escalations(
+            self.home, project=project, limit=paging.limit + 1, offset=paging.offset
+        )
+        return paging.page(queue.items)
+
+    def escalation(self, name: str) -> Escalation:
+        """Another workspace's is answered as if it were not there."""
+        self.grant.require(Scope.READ)
+        with suppress(NotFoundError):
+            found = escalations.get_escalation(self.home, name)
+            if self.grant.covers(found.project):
+                return found
+        raise NotFoundError(f"No escalation has the id or run id {name!r}.")
+
+    def collect_answer(self, name: str) -> Escalation:
+        """As `escalation`, but an answer then counts as delivered, and the hook skips it."""
+        found = self.escalation(name)
+        if found.is_open or found.delivered_at:
+            return found
+        mark_delivered(self.home, [found.signal_id])
+        return self.escalation(found.signal_id)
+
+    def patterns(self, paging: Paging) -> Page[Pattern]:
+        self._require_everywhere(Scope.READ)
+        report = reports.last_report(self.home)
+        return paging.page(report.patterns[paging.offset :] if report else ())
+
+    def cycles(self, paging: Paging) -> Page[CycleSummary]:
+        self._require_everywhere(Scope.READ)
+        latest = reports.list_cycles(self.home, paging.offset + paging.limit + 1)
+        return paging.page(latest[paging.offset :])
+
+    def report(self, cycle_id: str) -> Report:
+        self._require_everywhere(Scope.READ)
+        return reports.cycle_report(self.home, cycle_id)
+
+    def skills(self, paging: Paging) -> Page[SkillFitness]:
+        self._require_everywhere(Scope.READ)
+        return paging.page(skills.list_skills(self.home).skills[paging.offset :])
+
+    def advice(self, skill: str | None) -> list[Advice]:
+        self._require_everywhere(Scope.READ)
+        return advice.advise(self.home, skill=skill)
+
+    def known_problems(self, text: str, limit: int) -> list[KnownProblem]:
+        """All workspaces share the registry."""
+        self.grant.require(Scope.RECALL)
+        return known.known_problems(self.home, text, limit)
+
+    def search(self, workspace: str | None, query: str, limit: int) -> list[Hit]:
+        workspace = self._workspace(Scope.RECALL, workspace)
+        return recall.search(self.home, query, workspace=workspace, limit=limit)
+
+    def notebooks(self, workspace: str) -> list[Notebook]:
+        return recall.list_notebooks(self.home, self._workspace(Scope.RECALL, workspace))
+
+    def add_notes(self, workspace: str | None, notebook: str, notes: Sequence[Note]) -> Added:
+        workspace = self._workspace(Scope.NOTES, workspace)
+        return notebooks.add_notes(
+            self.home, notebook, notes, actor=self.grant.actor, workspace=workspace
+        )
+
+    def judge_questions(self, limit: int) -> list[Question]:
+        return judging.pose_questions(self.home, actor=self._judge(), limit=limit)
+
+    def judge_answers(self, answers: list[dict[str, Any]]) -> judging.AnswerCounts:
+        return judging.take_answers(self.home, answers, actor=self._judge())
+
+    def _write(self, record: dict[str, Any]) -> Written:
+        self.grant.require(Scope.WRITE)
+        source = f"mcp ({self.grant.name})"
+        result = intake.take_in_values(self.home, [record], source, projects=self.grant.workspaces)
+        if result.rejected:
+            raise InvalidInputError(f"Nothing was stored: {result.rejected[0].reason}.")
+        run_id = record.get("run_id")
+        return Written(
+            run_id=None if run_id is None else str(run_id),
+            duplicate=not result.accepted,
+            warnings=[warning.message for warning in result.warnings],
+        )
+
+    def _judge(self) -> Actor:
+        """Saying which notes are one problem is a reviewer's work, lent for these calls only."""
+        self._require_everywhere(Scope.JUDGE)
+        return Actor(self.grant.name, Role.REVIEWER)
+
+    def _require_everywhere(self, scope: Scope) -> None:
+        self.grant.require(scope)
+        self.grant.require_workspace(None)
+
+    def _workspace(self, scope: Scope, asked: str | None) -> str:
+        self.grant.require(scope)
+        return recall.workspace_of(self.home, self.grant.choose_workspace(asked))

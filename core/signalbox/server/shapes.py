@@ -1,0 +1,86 @@
+"""What requests and answers look like, where the library has no type for them."""
+
+from collections.abc import Sequence
+from typing import Annotated, Generic, TypeVar
+
+from pydantic import BaseModel, Field
+
+from signalbox.model.base import Value
+from signalbox.model.escalation import EscalationState
+from signalbox.model.fitness import Advice
+from signalbox.model.performance import SkillRun
+from signalbox.model.recall import Hit, KnownProblem, Note
+from signalbox.model.verdict import Question
+
+T = TypeVar("T")
+
+Name = Annotated[str, Field(min_length=1, max_length=200, pattern=r"^[^\x00]*$")]
+Query = Annotated[str, Field(max_length=20_000)]
+Limit = Annotated[int, Field(ge=1, le=1000)]
+SkillRuns = SkillRun | Annotated[list[SkillRun], Field(max_length=1000)]
+
+
+class Page(BaseModel, Generic[T]):
+    items: list[T]
+    next_offset: int | None = Field(description="Null on the last page.")
+
+
+class Paging(BaseModel):
+    limit: Limit = 100
+    offset: int = Field(default=0, ge=0, le=10**9)
+
+    def page(self, from_offset: Sequence[T]) -> Page[T]:
+        has_more = len(from_offset) > self.limit
+        next_offset = self.offset + self.limit if has_more else None
+        return Page(items=list(from_offset[: self.limit]), next_offset=next_offset)
+
+
+class ProjectPaging(Paging):
+    project: Name | None = None
+
+
+class SignalPaging(ProjectPaging):
+    type: Name | None = Field(default=None, description="A signal type or subtype.")
+
+
+class Search(BaseModel, extra="forbid"):
+    query: Query
+    limit: Limit = 10
+
+
+class Results(Value):
+    results: list[Hit]
+
+
+class Problem(BaseModel, extra="forbid"):
+    text: Query
+    limit: Limit = 5
+
+
+class Matches(Value):
+    matches: list[KnownProblem]
+
+
+class Notes(BaseModel, extra="forbid"):
+    items: list[Note] = Field(min_length=1, max_length=1000)
+
+
+class Written(Value):
+    run_id: str | None
+    duplicate: bool
+    warnings: list[str]
+
+
+class Answer(Value):
+    state: EscalationState
+    question: str
+    answer: str | None
+    answered_by: str | None
+
+
+class Advised(Value):
+    advice: list[Advice]
+
+
+class Questions(Value):
+    questions: list[Question]
