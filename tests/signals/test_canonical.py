@@ -8,6 +8,7 @@ from tests.signals.reading import arrive, read, warnings
     ("record", "kind"),
     [
         ({"signalType": "Escalation", "SubType": "Hands_Up"}, ("escalation", "hands-up")),
+        ({"signal_type": "ｄｏｎｅ."}, ("execution", "done")),
         ({"subtype": "DONE"}, ("execution", "done")),
         ({"subtype": "outcome"}, ("outcome", None)),
         ({"signal_type": "blocked"}, ("escalation", "blocked")),

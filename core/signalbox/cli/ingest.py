@@ -44,9 +44,11 @@ def ingest(
 
 def print_intake(result: IntakeResult) -> None:
     """Print the counts, then what was rejected or assumed."""
+    from signalbox.model.words import counted
+
     counts = {"already stored": result.duplicate, "rejected": len(result.rejected)}
     others = "".join(f", {count:,} {label}" for label, count in counts.items() if count)
-    say(f"{result.accepted:,} new signal{'' if result.accepted == 1 else 's'}{others}.")
+    say(f"{counted(result.accepted, 'new signal')}{others}.")
     _print_some("Rejected", [(record.source, record.reason) for record in result.rejected])
     _print_some("Warning", [(warning.source, warning.message) for warning in result.warnings])
 

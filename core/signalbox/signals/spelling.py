@@ -1,6 +1,7 @@
 """Maps the names that agents use for keys and enum values onto the protocol's."""
 
 import re
+import unicodedata
 from collections.abc import Iterable, Mapping
 from functools import lru_cache
 from typing import Any
@@ -40,7 +41,7 @@ class Vocabulary:
 
 @lru_cache(maxsize=1024)
 def _letters(spelling: str) -> str:
-    return re.sub(r"[\W_]", "", spelling).lower()
+    return re.sub(r"[\W_]", "", unicodedata.normalize("NFKC", spelling)).lower()
 
 
 def snake_case(name: str) -> str:

@@ -16,7 +16,7 @@ from signalbox.model.group import text_id
 from signalbox.model.intake import Arrival
 from signalbox.model.signal import ESCALATION, WORK_TYPES
 from signalbox.store import run_totals, skill_log
-from signalbox.store.bulk import execute_many
+from signalbox.store.bulk import execute_many, room_for
 from signalbox.store.tables.base import to_micros
 
 _SIGNAL_COLUMNS = {
@@ -66,19 +66,16 @@ def add_signals(
 ) -> int:
     """Store those that are new, and say how many that was. Signalbox's `own` make no run."""
     timed = {a.signal_id: (a, to_micros(a.occurred_at)) for a in reversed(arrivals)}
-    new_ids = _insert_new(db, list(reversed(timed.values())), to_micros(received_at), own)
-    new = list(timed.values()) if new_ids is None else [timed[signal_id] for signal_id in new_ids]
-    if not own:
-        run_totals.add(db, new, skill_from_agent)
-        if session_ids := {session for a, _ in new if (session := a.details.session_id)}:
-            skill_log.link_sessions(db, session_ids)
-        _add_notes(db, new)
-        raised = [
-            (a.signal_id, a.run_key, at, a.urgency, a.subtype, a.cause)
-            for a, at in new
-            if a.signal_type == ESCALATION
-        ]
-        execute_many(db, _ADD_ESCALATION, raised)
+    with room_for(db, len(timed)):
+        new = list(reversed(timed.values()))
+        if (new_ids := _insert_new(db, new, to_micros(received_at), own)) is not None:
+            new = [timed[signal_id] for signal_id in new_ids]
+        if not own:
+            run_totals.add(db, new, skill_from_agent)
+            if session_ids := {session for a, _ in new if (session := a.details.session_id)}:
+                skill_log.link_sessions(db, session_ids)
+            _add_notes(db, new)
+            _add_escalations(db, new)
     return len(new)
 
 
@@ -137,3 +134,12 @@ def _add_notes(db: Connection, new: Sequence[tuple[Arrival, int]]) -> None:
                 notes.append((key, arrival.signal_id, arrival.run_key, arrival.skill, at))
     execute_many(db, _ADD_TEXT, texts)
     execute_many(db, _ADD_NOTE, notes)
+
+
+def _add_escalations(db: Connection, new: Sequence[tuple[Arrival, int]]) -> None:
+    raised = [
+        (a.signal_id, a.run_key, at, a.urgency, a.subtype, a.cause)
+        for a, at in new
+        if a.signal_type == ESCALATION
+    ]
+    execute_many(db, _ADD_ESCALATION, raised)

@@ -16,8 +16,8 @@ _SELECT_REJECTIONS = select(*(rejected.c[name] for name in Rejection._fields))
 
 
 def fingerprints(db: Connection) -> dict[str, Fingerprint]:
-    rows = db.exec_driver_sql("SELECT path, size, mtime_ns, ctime_ns FROM source_files").all()
-    return {path: (size, mtime, ctime) for path, size, mtime, ctime in rows}
+    rows = db.exec_driver_sql("SELECT path, size, mtime_ns, ctime_ns FROM source_files")
+    return {row[0]: row[1:] for row in rows}
 
 
 def bookmark(db: Connection, path: str) -> Bookmark | None:
