@@ -34,7 +34,7 @@ def test_an_anthropic_request():
     [request] = fake.requests
     assert request.path == "/v1/messages"
     assert request.headers["x-api-key"] == "k1"
-    assert request.headers["anthropic-version"] == "2023-06-01"
+    assert request.headers["anthropic-version"] == "2026-10-21"
     assert set(request.body) == {"model", "max_tokens", "messages"}
 
 

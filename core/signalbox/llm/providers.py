@@ -40,7 +40,7 @@ class Messages:
         return url.rstrip("/").removesuffix("/messages").removesuffix("/v1") + "/v1/messages"
 
     def headers(self, key: str | None) -> dict[str, str]:
-        return {"anthropic-version": "2023-06-01"} | ({"x-api-key": key} if key else {})
+        return {"anthropic-version": "2026-10-21"} | ({"x-api-key": key} if key else {})
 
     def body(self, model: str, prompt: str) -> dict[str, Any]:
         messages = [{"role": "user", "content": prompt}]

@@ -1,0 +1,121 @@
+"""The map of notes as a Plotly figure."""
+
+from collections import Counter, defaultdict
+from collections.abc import Sequence
+from statistics import median
+from typing import NamedTuple
+
+import plotly.graph_objects as go
+
+from signalbox.dashboard import charts, palette, text
+from signalbox.model.entry import Status
+from signalbox.workflows.queries.clusters import Point
+
+COLOURINGS = {"group": "Group", "skill": "Skill", "status": "Status"}
+
+_GREY = palette.HEX[palette.NEUTRAL]
+_SYMBOLS = ("circle", "square", "diamond", "triangle-up", "cross", "triangle-down", "star")
+_MAX_LABELS = 8
+
+
+class _Look(NamedTuple):
+    colour: str
+    symbol: str
+    name: str | None
+    """For the legend. Groups are too many for one, and are named on the map and on hover."""
+
+
+_UNGROUPED = _Look(_GREY, "circle-open", "in no group")
+
+
+def draw(points: Sequence[Point], colouring: str) -> go.Figure:
+    series: dict[_Look, list[Point]] = defaultdict(list)
+    for point, look in zip(points, _looks(points, colouring), strict=True):
+        series[look].append(point)
+    is_focused = any(point.is_picked_out for point in points)
+    size = 13 if len(points) < 50 else 9 if len(points) < 500 else 6
+    figure = charts.figure(height=460 if len(points) > 15 else 300)
+    for look, ours in sorted(series.items(), key=lambda item: item[0] != _UNGROUPED):
+        marker = {
+            "color": look.colour,
+            "symbol": look.symbol,
+            "size": [size + 4 * point.is_picked_out for point in ours],
+            "opacity": [0.25 if is_focused and not p.is_picked_out else 0.9 for p in ours],
+        }
+        figure.add_scatter(
+            x=[point.x for point in ours],
+            y=[point.y for point in ours],
+            customdata=[[point.note_id] for point in ours],
+            hovertext=[_hover(point) for point in ours],
+            hoverinfo="text",
+            mode="markers",
+            marker=marker,
+            name=text.for_chart(look.name or "", 40),
+            showlegend=look.name is not None,
+        )
+    _label_largest(figure, [p for p in points if p.is_picked_out or not is_focused], points)
+    figure.update_layout(
+        dragmode="lasso", showlegend=True, xaxis_visible=False, yaxis_visible=False
+    )
+    return figure
+
+
+def _looks(points: Sequence[Point], colouring: str) -> list[_Look]:
+    if colouring == "status":
+        return [_by_status(point) for point in points]
+    if colouring == "skill":
+        busiest = Counter(p.skill for p in points if p.skill).most_common(len(palette.SERIES))
+        looks = {skill: _numbered(n, skill) for n, (skill, _) in enumerate(busiest)}
+        other = _Look(_GREY, "circle", "another skill, or none")
+        return [looks.get(point.skill or "", other) for point in points]
+    largest = Counter(point.group_id for point in points if point.is_grouped).most_common()
+    looks = {group_id: _numbered(n, None) for n, (group_id, _) in enumerate(largest)}
+    return [looks.get(point.group_id, _UNGROUPED) for point in points]
+
+
+def _numbered(number: int, name: str | None) -> _Look:
+    return _Look(
+        palette.SERIES[number % len(palette.SERIES)], _SYMBOLS[number % len(_SYMBOLS)], name
+    )
+
+
+def _by_status(point: Point) -> _Look:
+    if point.status:
+        symbol = _SYMBOLS[1 + list(Status).index(point.status)]
+        return _Look(palette.HEX[palette.tone_of(point.status)], symbol, point.status)
+    if point.is_grouped and point.needs_review:
+        return _Look(palette.HEX[palette.WAITING], "x", "needs review")
+    return _Look(_GREY, "circle", "not registered") if point.is_grouped else _UNGROUPED
+
+
+def _hover(point: Point) -> str:
+    group = text.for_chart(point.summary, 120, wrap=60) if point.is_grouped else "In no group"
+    return f"{text.for_chart(point.text, 240, wrap=60)}<br><i>{group}</i>"
+
+
+def _label_largest(figure: go.Figure, shown: Sequence[Point], everyone: Sequence[Point]) -> None:
+    """Name the largest groups, except where a name would cover another."""
+    by_group: dict[str, list[Point]] = defaultdict(list)
+    for point in filter(lambda point: point.is_grouped, shown):
+        by_group[point.group_id].append(point)
+    xs, ys = [point.x for point in everyone], [point.y for point in everyone]
+    left, width, height = min(xs), max(xs) - min(xs), max(ys) - min(ys)
+    taken: list[Point] = []
+    for ours in sorted(by_group.values(), key=len, reverse=True):
+        x, y = median(point.x for point in ours), median(point.y for point in ours)
+        middle = min(ours, key=lambda point: abs(point.x - x) + abs(point.y - y))
+        if len(taken) == _MAX_LABELS or any(
+            abs(middle.x - other.x) < 0.4 * width and abs(middle.y - other.y) < 0.07 * height
+            for other in taken
+        ):
+            continue
+        taken.append(middle)
+        figure.add_annotation(
+            x=middle.x,
+            y=middle.y,
+            text=text.for_chart(middle.summary, 36),
+            xanchor="left" if middle.x - left < width / 2 else "right",
+            yshift=16,
+            showarrow=False,
+            font_size=12,
+        )

@@ -1,0 +1,137 @@
+"""One group: its notes, why each is there, and the corrections that it allows."""
+
+from collections.abc import Mapping, Sequence
+from functools import partial
+
+import streamlit as st
+
+from signalbox.dashboard import filters, links, palette, tables, text
+from signalbox.dashboard.clusters.outcome import correction_button
+from signalbox.errors import InvalidInputError
+from signalbox.model.actor import Actor
+from signalbox.model.group import Tier
+from signalbox.model.words import listed
+from signalbox.workflows.actions import groups as corrections
+from signalbox.workflows.actions.groups import Corrected
+from signalbox.workflows.home import Home
+from signalbox.workflows.queries.clusters import groups_near
+from signalbox.workflows.queries.groups import GroupRow, NoteRow, notes_of
+
+_PAGE = 20
+_SETTLED = {Tier.JUDGE: "settled by the judge", Tier.PERSON: "settled by a person"}
+
+
+def show_group(home: Home, actor: Actor, group: GroupRow) -> None:
+    others = groups_near(home, group.dimension, group.group_id)
+    with st.container(border=True, key="group"):
+        _heading(group)
+        with st.container(horizontal=True):
+            _confirm(home, actor, group)
+            _rename(home, actor, group)
+            _merge(home, actor, group, others)
+        listing = st.container()
+        notes = notes_of(home, group.group_id, _PAGE, filters.page(group.wordings, _PAGE))
+        with listing:
+            _notes(home, actor, group, notes, others)
+        tables.export_button([note.model_dump() for note in notes], "notes")
+
+
+def _heading(group: GroupRow) -> None:
+    st.subheader(text.escape(group.summary, 200), anchor=False)
+    badges = [palette.badge(palette.explained(group.dimension))]
+    if group.status:
+        badges.append(palette.badge(group.status))
+    if group.settled_by in _SETTLED:
+        badges.append(palette.badge(_SETTLED[group.settled_by], palette.CHECKING, "verified"))
+    palette.show_badges(*badges)
+    counts = [text.count(group.runs, "run"), text.count(group.wordings, "wording")]
+    st.caption(text.escape(" · ".join(filter(None, [*counts, listed(group.skills)]))))
+    if group.entry_id:
+        links.entry(group.entry_id)
+    elif group.review:
+        needs = f"{group.review} It is not registered until you confirm or split it."
+        st.warning(text.escape(needs), icon=":material/rate_review:")
+
+
+def _confirm(home: Home, actor: Actor, group: GroupRow) -> None:
+    correction_button(
+        "Confirm",
+        partial(corrections.confirm_group, home, group.group_id, actor=actor),
+        "Confirmed as one problem.",
+        actor=actor,
+        key="confirm",
+        icon="check",
+        help="These notes are one concrete problem. Only a person can move them afterwards.",
+        type="primary" if group.review else "secondary",
+    )
+
+
+def _rename(home: Home, actor: Actor, group: GroupRow) -> None:
+    key = f"summary-{group.group_id}"
+
+    def rename() -> Corrected:
+        return corrections.rename_group(home, group.group_id, st.session_state[key], actor=actor)
+
+    with st.popover("Rename", icon=":material/edit:"), st.form("rename", border=False, width=420):
+        st.text_area("Summary", group.summary, key=key)
+        correction_button("Save", rename, "Renamed.", actor=actor, key="save-name", submit=True)
+
+
+def _merge(home: Home, actor: Actor, group: GroupRow, others: Mapping[str, str]) -> None:
+    key = f"merge-into-{group.group_id}"
+
+    def merge() -> Corrected:
+        if not (into := st.session_state[key]):
+            raise InvalidInputError("Choose the group to merge into.")
+        return corrections.merge_groups(home, group.group_id, into, actor=actor)
+
+    menu = st.popover("Merge into…", icon=":material/merge:", disabled=not others)
+    with menu, st.form("merge", border=False, width=420):
+        _choose_group("Group, the most alike first", others, key, "Type to search")
+        if group.entry_id:
+            st.caption(f"If that has an entry too, it supersedes {group.entry_id}, for good.")
+        correction_button(
+            "Merge", merge, "Merged.", actor=actor, key="merge-now", follow=True, submit=True
+        )
+
+
+def _notes(
+    home: Home, actor: Actor, group: GroupRow, notes: Sequence[NoteRow], others: Mapping[str, str]
+) -> None:
+    keys = {note.note_id: f"ticked-{group.group_id}-{note.note_id}" for note in notes}
+    into_key = f"move-into-{group.group_id}"
+
+    def take_out() -> Corrected:
+        ticked = [note_id for note_id, key in keys.items() if st.session_state.get(key)]
+        into = st.session_state[into_key]
+        return corrections.split_group(home, group.group_id, ticked, into=into, actor=actor)
+
+    with st.form("notes", border=False, clear_on_submit=True):
+        for note in notes:
+            with st.container(gap=None):
+                st.checkbox(text.escape(note.text, 600), key=keys[note.note_id])
+                st.caption(text.escape(f"{text.count(note.runs, 'run')} · {note.why}", 200))
+        with st.container(horizontal=True, vertical_alignment="bottom"):
+            _choose_group("Move the ticked notes to", others, into_key, "A new group")
+            correction_button(
+                "Split off",
+                take_out,
+                "Moved out of this group.",
+                actor=actor,
+                key="split",
+                icon="call_split",
+                submit=True,
+            )
+
+
+def _choose_group(label: str, names: Mapping[str, str], key: str, placeholder: str) -> None:
+    labels: dict[str, str] = {}
+    taken: set[str] = set()
+    for group_id, name in names.items():
+        # Streamlit tells options apart by their labels.
+        short = text.shorten(name, 120)
+        labels[group_id] = f"{short} ({group_id})" if short in taken else short
+        taken.add(short)
+    st.selectbox(
+        label, list(labels), None, format_func=labels.__getitem__, key=key, placeholder=placeholder
+    )

@@ -1,0 +1,99 @@
+"""“Same problem?” cards, each settled in one click."""
+
+from collections.abc import Sequence
+from functools import partial
+
+import streamlit as st
+
+from signalbox.dashboard import links, palette, text
+from signalbox.dashboard.clusters.outcome import correction_button
+from signalbox.model.actor import Actor
+from signalbox.model.base import stable_id
+from signalbox.workflows.actions.groups import confirm_group, keep_apart, merge_groups, split_group
+from signalbox.workflows.home import Home
+from signalbox.workflows.queries.groups import GroupRow
+from signalbox.workflows.queries.suggestions import Suggestion, suggestions
+
+
+def show_suggestions(
+    home: Home, actor: Actor, dimension: str | None = None, limit: int = 5
+) -> None:
+    found = suggestions(home, dimension, limit)
+    if not found:
+        st.caption("No two groups are close enough to ask about.")
+    for one in found:
+        key = stable_id(one.group.group_id, one.other and one.other.group_id, *one.note_ids)
+        with st.container(border=True, key=f"suggestion-{key}"):
+            if one.note_ids:
+                _stray_notes(home, actor, one, key)
+            elif one.other:
+                _same_problem(home, actor, one, one.other, key)
+
+
+def _same_problem(home: Home, actor: Actor, one: Suggestion, other: GroupRow, key: str) -> None:
+    why = "the judge thinks so" if one.score is None else f"{one.score:.2f} alike"
+    badges = [palette.badge(one.group.dimension), palette.badge(why)]
+    if one.reaches_threshold:
+        badges.append(palette.badge("enough runs together for a pattern", palette.WAITING, "flag"))
+    palette.show_badges("**Same problem?**", *badges)
+    sides = ((other, one.other_examples), (one.group, one.examples))
+    for column, (group, examples) in zip(st.columns(2), sides, strict=True):
+        with column:
+            _side(group, examples)
+    if one.group.entry_id and other.entry_id:
+        st.caption(f"Merging supersedes {one.group.entry_id}; {other.entry_id} gets its evidence.")
+    pair = (home, one.group.group_id, other.group_id)
+    with st.container(horizontal=True):
+        correction_button(
+            "Same problem",
+            partial(merge_groups, *pair, actor=actor),
+            "Merged.",
+            actor=actor,
+            key=f"same-{key}",
+            icon="merge",
+            type="primary",
+        )
+        correction_button(
+            "Different",
+            partial(keep_apart, *pair, actor=actor),
+            "They stay apart.",
+            actor=actor,
+            key=f"different-{key}",
+        )
+
+
+def _stray_notes(home: Home, actor: Actor, one: Suggestion, key: str) -> None:
+    group, into = one.group, one.other.group_id if one.other else None
+    notes = text.count(len(one.note_ids), "note")
+    palette.show_badges(f"**The judge would move {notes}**", palette.badge(group.dimension))
+    for example in one.examples:
+        text.plain(example)
+    links.group(group.group_id, f"Out of: {text.shorten(group.summary, 90)}")
+    if one.other:
+        links.group(one.other.group_id, f"Into: {text.shorten(one.other.summary, 90)}")
+    with st.container(horizontal=True):
+        correction_button(
+            "Move",
+            partial(split_group, home, group.group_id, one.note_ids, into=into, actor=actor),
+            f"Moved {notes}.",
+            actor=actor,
+            key=f"move-{key}",
+            icon="call_split",
+            type="primary",
+        )
+        correction_button(
+            "Keep the group as it is",
+            partial(confirm_group, home, group.group_id, actor=actor),
+            "Confirmed.",
+            actor=actor,
+            key=f"keep-{key}",
+        )
+
+
+def _side(group: GroupRow, examples: Sequence[str]) -> None:
+    with st.container(gap="xsmall"):
+        text.plain(text.shorten(group.summary, 300))
+        for example in [example for example in examples if example != group.summary][:2]:
+            st.caption(text.escape(example, 200))
+        counts = [text.count(group.runs, "run"), text.count(group.wordings, "wording")]
+        links.group(group.group_id, " · ".join(filter(None, [*counts, group.entry_id])))
