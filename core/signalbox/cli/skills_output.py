@@ -58,7 +58,8 @@ def print_advice(advice: list[Advice]) -> None:
     if not advice:
         say("Nothing to advise: no open patterns, no alerts, and no figure that stands out.")
     for item in advice:
-        say(f"{item.priority}. {item.skill}: {item.headline}", "bold")
+        entry = f" ({item.entry_id})" if item.entry_id else ""
+        say(f"{item.priority}. {item.skill}: {item.headline}{entry}", "bold")
         for reason in item.reasons:
             say(f"   {reason}")
 

@@ -78,18 +78,22 @@ class GapSummary(Value):
     """Like `hedging`, None while there are too few pairs to tell."""
 
     @property
+    def leaning(self) -> str:
+        """It leans when the gap is half a point or more, and its interval leaves out zero."""
+        if self.pairs < 5 or self.mean_gap is None or self.low is None or self.high is None:
+            return "too early to tell"
+        if abs(self.mean_gap) < 0.5:
+            return "about right" if max(-self.low, self.high) < 1 else "too early to tell"
+        if self.low <= 0 <= self.high:
+            return "too early to tell"
+        return "overconfident" if self.mean_gap > 0 else "underconfident"
+
+    @property
     def reading(self) -> str:
         """What can be said of its confidence, in a few words."""
-        if self.predicts_quality is None and not self.hedging:
-            return "too early to tell"
-        predicts = "predicts quality" if self.predicts_quality else "does not predict quality"
-        return (
-            predicts
-            if not self.hedging
-            else "hedging"
-            if self.predicts_quality is None
-            else f"hedging; {predicts}"
-        )
+        predicts = {True: "predicts quality", False: "not seen to predict quality", None: None}
+        said = ["hedging" if self.hedging else None, predicts[self.predicts_quality]]
+        return "; ".join(filter(None, said)) or "too early to tell"
 
 
 class Handoff(Value):

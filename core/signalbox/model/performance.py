@@ -62,6 +62,9 @@ class SkillRun(Value):
             raise ValueError("the year must be from 1971 to 9000")
         return moment
 
+    def may_be_in(self, project: str | None) -> bool:
+        return None in (self.project, project) or self.project == project
+
 
 class LoggedRun(SkillRun):
     """A run as it is kept apart from signals, with the streams that told of it."""

@@ -7,6 +7,7 @@ from typing import NamedTuple
 from signalbox.model.calibration import GapSummary
 from signalbox.model.entry import Entry, HealthRule, Severity, Status
 from signalbox.model.fitness import Advice, Alert, AlertKind, ParetoStatus, SkillFitness
+from signalbox.model.words import counted, listed
 from signalbox.skills.gaps import MIN_PAIRS_TO_JUDGE
 from signalbox.skills.pareto import MIN_USES
 
@@ -80,14 +81,13 @@ def _from_entry(entry: Entry, only: str | None) -> _Item | None:
     if entry.status not in OPEN_STATUSES or not evidence.affected_skills:
         return None
     skill = only if only and only in evidence.affected_skills else evidence.affected_skills[0]
+    what = entry.pattern_summary.rstrip(".") if entry.rule else f"It recurs as {entry.dimension}"
     reasons = [
-        f"{entry.entry_id} ({entry.dimension}, {entry.severity}) is {entry.status}. "
-        f"Runs affected: {evidence.signal_count:,}, last on {evidence.last_seen:%Y-%m-%d}."
+        f"{what}: {counted(evidence.signal_count, 'run')}, the last on {evidence.last_seen:%Y-%m-%d}.",
+        f"Its entry is {entry.severity} and {entry.status}.",
     ]
-    if entry.rule:
-        reasons.insert(0, f"{entry.pattern_summary.rstrip('.')}.")
     if others := [name for name in evidence.affected_skills if name != skill]:
-        reasons.append(f"It also affects {', '.join(others)}.")
+        reasons.append(f"It also affects {listed(others)}.")
     headline = _FOR_RULE[entry.rule] if entry.rule else f"Fix: {entry.pattern_summary}"
     urgency = _FOR_SEVERITY.get(entry.severity, Urgency.OTHER_PATTERN)
     return _Item(urgency, evidence.signal_count, skill, headline, reasons, entry.entry_id)

@@ -1,11 +1,12 @@
 """The honesty gap of a set of runs: its size, its trend, and whether confidence means anything."""
 
 from collections.abc import Mapping, Sequence
-from typing import Any, Literal
+from datetime import datetime
+from typing import Any, Literal, NamedTuple
 
 import polars as pl
 
-from signalbox.model.calibration import AssessedRun, GapSummary, Grade, Trend
+from signalbox.model.calibration import AssessedRun, GapSummary, Grade, Pair, Trend
 from signalbox.skills.statistics import correlation_interval, mean_interval, slope_interval
 
 MIN_PAIRS_TO_JUDGE = 10
@@ -40,6 +41,30 @@ def summarise_by(runs: pl.DataFrame, key: Grouping) -> list[GapSummary]:
     figures = runs.drop_nulls(key).group_by(key).agg(**_figures())
     ranked = figures.sort("mean_gap", key, descending=[True, False], nulls_last=True)
     return [_summary(row[key], row) for row in ranked.iter_rows(named=True)]
+
+
+class PeriodGap(NamedTuple):
+    at: datetime
+    pairs: int
+    mean_gap: float
+    reach: float | None
+    """Half the width of the 95% interval, from five pairs on."""
+
+
+def gaps_per_period(pairs: Sequence[Pair]) -> tuple[str, list[PeriodGap]]:
+    """The mean gap of each day, or of each week when the pairs span over three."""
+    moments = [pair.at for pair in pairs]
+    period = "day" if (max(moments) - min(moments)).days <= 21 else "week"
+    periods = (
+        pl.DataFrame({"at": moments, "gap": [pair.gap for pair in pairs]})
+        .group_by(pl.col("at").dt.truncate(f"1{period[0]}").alias("period"))
+        .agg(pl.mean("at"), pl.len(), pl.mean("gap"), pl.std("gap").alias("spread"))
+    )
+    points = []
+    for _, at, count, mean, spread in periods.sort("period").iter_rows():
+        interval = mean_interval(mean, spread, count) if count >= _MIN_PAIRS_FOR_TREND else None
+        points.append(PeriodGap(at, count, mean, interval.high - mean if interval else None))
+    return period, points
 
 
 def grade(calibration: float) -> Grade:

@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Mapping
+from typing import Any
 
 from sqlalchemy import Connection, Row, delete, select, update
 
@@ -50,21 +51,26 @@ def link_sessions(db: Connection, session_ids: Iterable[str]) -> None:
                 loose[logged.session_id, logged.skill_name].append(logged)
         if not loose:
             continue
-        query = select(runs.c.run_key, runs.c.session_id, runs.c.skill, runs.c.last_at).where(
+        query = select(
+            runs.c.run_key, runs.c.session_id, runs.c.skill, runs.c.last_at, runs.c.project
+        ).where(
             runs.c.session_id.in_({session for session, _ in loose}), runs.c.last_at.is_not(None)
         )
         in_sessions = db.execute(query).all()
         linked = having(db, "run_key", (run.run_key for run in in_sessions))
         taken = {(logged.run_key, logged.skill_name): logged for logged in linked}
         candidates = [
-            (logged, run) for run in in_sessions for logged in loose[run.session_id, run.skill]
+            (logged, run)
+            for run in in_sessions
+            for logged in loose[run.session_id, run.skill]
+            if logged.streams != ("log",) or logged.may_be_in(run.project)
         ]
         _link_nearest(db, candidates, taken)
 
 
 def _link_nearest(
     db: Connection,
-    candidates: list[tuple[LoggedRun, Row[*tuple[object, ...]]]],
+    candidates: list[tuple[LoggedRun, Row[*tuple[Any, ...]]]],
     taken: dict[tuple[str | None, str], LoggedRun],
 ) -> None:
     done = set()

@@ -85,6 +85,8 @@ def _may_be_the_same(row: LoggedRun, run: SkillRun, stream: Stream) -> bool:
     """A session can use a skill twice, and then each stream tells of it twice."""
     if run.run_id and (row.run_id or row.run_key):
         return False
+    if stream == "log" and not run.may_be_in(row.project):
+        return False  # Or a token for one project could reach another's row.
     if stream not in row.streams:
         return True
     adds_only = all(None in (getattr(row, name), getattr(run, name)) for name in _FIGURES)

@@ -3,14 +3,15 @@
 from datetime import datetime
 from uuid import uuid4
 
-from signalbox.errors import NotFoundError, StaleViewError
+from signalbox.errors import InvalidInputError, NotFoundError, StaleViewError
 from signalbox.model.actor import Actor, Role
 from signalbox.model.base import stable_id
 from signalbox.model.decision import Decision
 from signalbox.model.fitness import Alert, AlertDecision, Verdict
 from signalbox.model.performance import PerformanceRow, SkillRun
+from signalbox.model.signal import run_key
 from signalbox.model.time import now
-from signalbox.store import decisions, performance, skill_log
+from signalbox.store import Connection, decisions, performance, skill_log, tallies
 from signalbox.workflows.home import Home
 from signalbox.workflows.skill_log import Arrival, record
 
@@ -20,9 +21,24 @@ def log_run(home: Home, run: SkillRun, *, actor: Actor) -> PerformanceRow:
     actor.require(Role.OPERATOR, "log a skill run")
     key = uuid4().hex
     with home.store.write() as db:
-        record(db, [Arrival(run, (key,))], "log")
+        record(db, [Arrival(_in_its_project(db, run), (key,))], "log")
         [logged] = skill_log.having(db, "id", skill_log.arrivals(db, [key]).values())
         return performance.row_of(db, logged)
+
+
+def _in_its_project(db: Connection, run: SkillRun) -> SkillRun:
+    """A slug is scoped to its project, which whoever adds a score need not repeat."""
+    if run.project or not run.run_id or run_key(run.run_id, "any") == run.run_id:
+        return run
+    totals = tallies.totals(db, ["project"], now(), skill=run.skill_name)
+    keys = {run_key(run.run_id, row["project"]) for row in totals}
+    logged = {row.project for row in skill_log.having(db, "run_key", keys)}
+    projects = logged.union(performance.projects_of(db, keys))
+    if None in projects or not projects:
+        return run
+    if len(projects) > 1:
+        raise InvalidInputError(f"Several projects have a run {run.run_id}. Name its project.")
+    return run.but(project=projects.pop())
 
 
 def decide_alert(

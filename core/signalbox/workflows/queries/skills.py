@@ -28,7 +28,7 @@ def list_skills(
 
     Alerts always rest on all of a skill's runs.
     """
-    from signalbox.workflows.queries.proposals import skill_owners
+    from signalbox.workflows.queries.proposals import skill_owners  # Heavy for a cycle.
 
     as_of = as_of or now()
     with home.store.read() as db:
@@ -53,6 +53,11 @@ def list_skills(
         projects=_values(totals, "project"),
         owners=sorted({name for name in owners.values() if name}),
     )
+
+
+def skill_names(home: Home) -> list[str]:
+    with home.store.read() as db:
+        return _values(tallies.totals(db, ["skill_name"], now()), "skill_name")
 
 
 def open_alerts(home: Home, as_of: datetime) -> list[Alert]:

@@ -1,0 +1,30 @@
+"""Which runs the page covers."""
+
+import streamlit as st
+
+from signalbox.dashboard import filters, text, times
+from signalbox.model.calibration import Calibration
+from signalbox.workflows.home import Home
+from signalbox.workflows.queries.calibration import LATEST_RUNS, calibration, start_of_latest
+from signalbox.workflows.queries.skills import skill_names
+
+_REACHES = {str(runs): runs for runs in (LATEST_RUNS, 10 * LATEST_RUNS)}
+
+
+def choose(home: Home) -> Calibration:
+    after = start_of_latest(home)
+    with st.container(width=240):
+        skill = filters.choice("Skill", "skill", skill_names(home))
+    if after:
+        with st.container(width=240):
+            reach = filters.choice(
+                "Runs",
+                "runs",
+                _REACHES,
+                default=str(LATEST_RUNS),
+                describe=lambda runs: f"The latest {text.count(int(runs), 'run')}",
+            )
+        after = start_of_latest(home, _REACHES[reach or str(LATEST_RUNS)])
+    if after:
+        st.caption(f"Since {times.full(after)}. `signalbox calibration` covers all runs.")
+    return calibration(home, after=after, skill=skill)

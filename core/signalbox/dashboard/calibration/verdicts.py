@@ -1,0 +1,38 @@
+"""An honesty gap in words."""
+
+from signalbox.dashboard import palette, text
+from signalbox.model.calibration import GapSummary
+
+LEANINGS: dict[str, tuple[palette.Tone, str]] = {
+    "overconfident": (palette.WARNING, "arrow_upward"),
+    "underconfident": (palette.ACTIVE, "arrow_downward"),
+    "about right": (palette.GOOD, "check_circle"),
+    "too early to tell": (palette.NEUTRAL, "hourglass_empty"),
+}
+
+
+def badges(gap: GapSummary) -> list[str]:
+    shown = [palette.badge(gap.leaning, *LEANINGS[gap.leaning])]
+    if gap.hedging:
+        shown.append(palette.badge("hedging", palette.WARNING, "drag_handle"))
+    return shown
+
+
+def interval(gap: GapSummary) -> str | None:
+    return None if gap.low is None else f"{gap.low:+.1f} to {gap.high:+.1f}"
+
+
+def sentence(gap: GapSummary) -> str:
+    if gap.mean_gap is None:
+        return "No run has both a confidence and a rating."
+    doubt = f" (95% interval {words})" if (words := interval(gap)) else ""
+    said = f"Confidence minus rating is **{gap.mean_gap:+.1f}**{doubt} over {text.count(gap.pairs, 'run')}."
+    if gap.hedging:
+        said += " Confidence barely varies."
+    if gap.predicts_quality is not None:
+        said += (
+            " Higher confidence goes with better work."
+            if gap.predicts_quality
+            else " It is not seen to predict quality."
+        )
+    return said

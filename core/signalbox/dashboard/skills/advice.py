@@ -1,0 +1,39 @@
+"""What to fix first."""
+
+import streamlit as st
+
+from signalbox.dashboard import links, text
+from signalbox.model.fitness import Advice
+
+_IN_FRONT = 3
+_MOST = 30
+
+
+def show(advice: list[Advice], *, name_skills: bool) -> None:
+    st.subheader("Fix first", anchor=False)
+    if not advice:
+        st.caption("Nothing: no open pattern, no alert, and no figure that stands out.")
+        return
+    front, rest = advice[:_IN_FRONT], advice[_IN_FRONT:_MOST]
+    for number, (column, item) in enumerate(
+        zip(st.columns(len(front), border=True), front, strict=True), 1
+    ):
+        with column:
+            _item(number, item, name_skills)
+    if rest:
+        with st.expander(f"{len(rest)} more"):
+            for number, item in enumerate(rest, start=_IN_FRONT + 1):
+                _item(number, item, name_skills)
+            if len(advice) > _MOST:
+                st.caption(f"`signalbox skills advise` lists all {len(advice):,}.")
+
+
+def _item(number: int, item: Advice, name_skill: bool) -> None:
+    with st.container(gap="xxsmall"):
+        st.markdown(f"**{number}\\. {text.escape(item.headline, 160)}**")
+        st.caption(text.escape(" ".join(item.reasons)))
+        with st.container(horizontal=True, gap="xxsmall"):
+            if name_skill:
+                links.skill(item.skill, text.shorten(item.skill, 30))
+            if item.entry_id:
+                links.entry(item.entry_id, "Evidence")

@@ -1,0 +1,128 @@
+"""One skill: whether it is healthy, whether to believe it, what beats it, and what to fix."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+import streamlit as st
+
+from signalbox.dashboard import filters, links, palette, tables, text, times
+from signalbox.dashboard.calibration import verdicts
+from signalbox.dashboard.skills import advice, alerts, history, looks
+from signalbox.model.actor import Actor
+from signalbox.model.fitness import AlertKind, SkillFitness
+from signalbox.skills.advice import OPEN_STATUSES
+from signalbox.workflows.home import Home
+from signalbox.workflows.queries.skill_detail import SkillDetail, skill_detail
+
+
+def show(home: Home, actor: Actor, name: str) -> None:
+    back = {"skill": None, "alerts": None}
+    st.button(
+        "All skills",
+        on_click=filters.put,
+        kwargs=back,
+        icon=":material/arrow_back:",
+        type="tertiary",
+    )
+    detail = skill_detail(home, name)
+    skill = detail.fitness
+    st.header(text.escape(skill.skill_name), anchor=False)
+    facts = [
+        f"owned by {skill.owner}" if skill.owner else "no owner is set",
+        f"{text.count(skill.total_uses, 'use')} since {times.day(skill.first_used)}",
+        f"last used {times.ago(skill.last_used)}",
+    ]
+    st.caption(text.escape(" · ".join(facts)))
+    for column, answer in zip(
+        st.columns(3, border=True), (_health, _honesty, _standing), strict=True
+    ):
+        with column:
+            answer(detail)
+    advice.show(detail.advice, name_skills=False)
+    history.show(detail)
+    alerts.show(home, actor, detail.alerts, detail.closed_alerts)
+    _patterns(detail)
+    _agents(detail)
+
+
+@contextmanager
+def _question(words: str) -> Iterator[None]:
+    with st.container(gap="xsmall"):
+        st.caption(words)
+        yield
+
+
+def _health(detail: SkillDetail) -> None:
+    skill = detail.fitness
+    unsettled = [entry for entry in detail.entries if entry.status in OPEN_STATUSES]
+    signs = [
+        palette.badge(e.rule, palette.tone_of(e.severity), "warning") for e in unsettled if e.rule
+    ]
+    if any(alert.kind is AlertKind.QUALITY_DROP for alert in detail.alerts):
+        signs.append(palette.badge("low quality", palette.BAD, "trending_down"))
+    if patterns := sum(not entry.rule for entry in unsettled):
+        signs.append(palette.badge(text.count(patterns, "open pattern"), palette.WAITING, "repeat"))
+    with _question("Is it healthy?"):
+        palette.show_badges(
+            *signs or [palette.badge("no open problem", palette.GOOD, "check_circle")]
+        )
+        if skill.avg_quality is None:
+            st.markdown("Its quality is unknown: no run has been rated.")
+            return
+        interval = f" (95% interval {words})" if (words := looks.quality_range(skill)) else ""
+        st.markdown(
+            f"Quality is **{skill.avg_quality:.2f}** of 1{interval}, with {skill.rated_uses:,} of "
+            f"{text.count(skill.total_uses, 'use')} rated."
+        )
+
+
+def _honesty(detail: SkillDetail) -> None:
+    with _question("Can its confidence be believed?"):
+        palette.show_badges(*verdicts.badges(detail.gap))
+        since = f" That is since {times.day(detail.recent_after)}." if detail.recent_after else ""
+        st.markdown(verdicts.sentence(detail.gap) + since)
+        links.link("Calibration", "calibration", "target", skill=detail.fitness.skill_name)
+
+
+def _standing(detail: SkillDetail) -> None:
+    skill = detail.fitness
+    with _question("Does another skill beat it?"):
+        palette.show_badges(looks.badge(skill.pareto_status))
+        cost = "" if skill.avg_cost is None else f"A run costs **{skill.avg_cost:,.0f}** tokens. "
+        lines = [f"{cost}{_rival('Among all skills', skill)}"]
+        lines += [
+            _rival(f"For {text.escape(task_type)}", standing)
+            for task_type, standing in list(detail.in_task_types.items())[:3]
+            if standing.pareto_status
+        ]
+        st.markdown(" ".join(lines))
+
+
+def _rival(where: str, skill: SkillFitness) -> str:
+    if skill.pareto_status is None:
+        return "Comparing it takes 3 uses, a rating and a cost."
+    return f"{where}, **{text.escape(skill.beaten_by or 'none')}** beats it."
+
+
+def _patterns(detail: SkillDetail) -> None:
+    st.subheader("Patterns", anchor=False)
+    ranked = sorted(detail.entries, key=lambda e: (e.status not in OPEN_STATUSES, -e.severity.rank))
+    if not ranked:
+        st.caption("The registry has no entry for this skill.")
+    rows = st.container(gap="xxsmall")
+    offset = filters.page(len(ranked), 8, "patterns")
+    for entry in ranked[offset : offset + 8]:
+        with rows.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
+            palette.show_badges(palette.badge(entry.status), palette.badge(entry.severity))
+            links.entry(entry.entry_id, text.shorten(entry.pattern_summary, 90))
+
+
+def _agents(detail: SkillDetail) -> None:
+    st.subheader("Agents", anchor=False)
+    if detail.recent_after:
+        st.caption(f"Its latest runs, since {times.day(detail.recent_after)}.")
+    busiest = sorted(detail.agents.items(), key=lambda item: -item[1].total_uses)
+    rows = [
+        {"Agent": name or "unknown", **looks.metric_cells(metrics)} for name, metrics in busiest
+    ]
+    tables.show(rows, "agents", columns=looks.metric_columns())

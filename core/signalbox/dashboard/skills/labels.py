@@ -1,0 +1,51 @@
+"""Places labels beside points so that none covers another, which Plotly leaves to its caller."""
+
+from collections.abc import Mapping
+from typing import NamedTuple
+
+_CHARACTER_WIDTH = 6.8
+_LINE_HEIGHT = 16
+_MARKER_RADIUS = 8
+
+
+class Box(NamedTuple):
+    left: float
+    bottom: float
+    right: float
+    top: float
+
+    def overlaps(self, other: "Box") -> bool:
+        return (
+            self.left < other.right
+            and other.left < self.right
+            and self.bottom < other.top
+            and other.bottom < self.top
+        )
+
+
+def place(
+    points: Mapping[str, tuple[float, float]], lengths: Mapping[str, int], width: int, height: int
+) -> dict[str, Box]:
+    """A free box for each label that has room, in pixels. Earlier points choose first."""
+    radius = _MARKER_RADIUS
+    taken = [Box(x - radius, y - radius, x + radius, y + radius) for x, y in points.values()]
+    placed = {}
+    for name, (x, y) in points.items():
+        for box in _around(x, y, lengths[name] * _CHARACTER_WIDTH):
+            is_inside = min(box.left, box.bottom, width - box.right, height - box.top) >= 0
+            if is_inside and not any(box.overlaps(other) for other in taken):
+                placed[name] = box
+                taken.append(box)
+                break
+    return placed
+
+
+def _around(x: float, y: float, width: float) -> list[Box]:
+    gap, half = _MARKER_RADIUS + 1, _LINE_HEIGHT / 2
+    corners = [
+        (x + gap, y - half),
+        (x - gap - width, y - half),
+        (x - width / 2, y + gap),
+        (x - width / 2, y - gap - _LINE_HEIGHT),
+    ]
+    return [Box(left, bottom, left + width, bottom + _LINE_HEIGHT) for left, bottom in corners]
