@@ -66,6 +66,19 @@ class Box:
         [entry] = self.entries()
         return entry
 
+    def partnership_signals(self):
+        return self.json("signals", "list", "--type", "partnership", "--limit", "1000")
+
+    def snapshot(self):
+        """All that must be the same after a disturbed run as after a clean one."""
+        folder = self.path / "registry"
+        return {
+            "entries": self.entries(),
+            "files": {str(f.relative_to(folder)): f.read_text() for f in folder.rglob("*.yaml")},
+            "told": sorted(signal["run_id"] for signal in self.partnership_signals()),
+            "proposals": [(p["proposal_id"], p["state"]) for p in self.json("proposals", "list")],
+        }
+
     def move(self, move, day, entry=None, reason="checked"):
         from signalbox.model.entry import Move
         from signalbox.workflows.actions.registry import move_entry

@@ -89,7 +89,7 @@ def salvage(text: str) -> Salvaged | None:
         return None
     block = re.search(r"^examples:\n((?:(?!\w+:).*\n?)*)", text, re.MULTILINE)
     lines = re.findall(r"^ *- +(.+)", block[1] if block else "", re.MULTILINE)
-    examples = [line.strip("'\"").removesuffix(_SANITISED) for line in lines]
+    examples = [_scalar(line).removesuffix(_SANITISED) for line in lines]
     return Salvaged(subject[1], dimension[1], examples)
 
 
@@ -103,6 +103,13 @@ def write(fields: dict[str, Any]) -> str:
 
 def read(model: type[M], text: str) -> M:
     return _validated(model, _fields(text))
+
+
+def _scalar(line: str) -> str:
+    try:
+        return str(yaml.safe_load(line))
+    except (yaml.YAMLError, ValueError):
+        return line
 
 
 def _fields(text: str) -> dict[str, Any]:

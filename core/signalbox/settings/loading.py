@@ -100,8 +100,29 @@ def _explain(problem: ErrorDetails) -> str:
     name = ".".join(str(part) for part in problem["loc"])
     if problem["type"] != "extra_forbidden":
         return f"`{name}`: {problem['msg'].removeprefix('Value error, ').rstrip('.')}."
-    nearest = difflib.get_close_matches(name.lower(), list(_names(Settings)), n=1, cutoff=0.4)
-    return f"Unknown setting `{name}`." + (f" Did you mean `{nearest[0]}`?" if nearest else "")
+    nearest = _nearest(name)
+    return f"Unknown setting `{name}`." + (f" Did you mean `{nearest}`?" if nearest else "")
+
+
+def _nearest(unknown: str) -> str | None:
+    """The likeliest setting, whether this one is misspelt or stands in the wrong table."""
+    table, _, key = unknown.lower().rpartition(".")
+    # `[skills.NAME]` takes any name, so its keys are offered under the one that was typed.
+    names = [
+        name.replace("skills.", f"{table}.") if table.startswith("skills.") else name
+        for name in _names(Settings)
+    ]
+
+    def likeness(name: str) -> tuple[float, bool, bool]:
+        its_table, _, its_key = name.rpartition(".")
+        return (
+            difflib.SequenceMatcher(None, key, its_key).ratio(),
+            its_table == table,
+            not its_table,
+        )
+
+    best = max(names, key=likeness)
+    return best if likeness(best)[0] >= 0.5 else None
 
 
 def _names(section: type[BaseModel], prefix: str = "") -> Iterator[str]:

@@ -2,16 +2,14 @@
 
 from datetime import datetime
 
-from sqlalchemy import Connection, bindparam, delete, exists, func, select, update
+from sqlalchemy import Connection, bindparam, delete, exists, select, update
 
-from signalbox.model.intake import Rejected
 from signalbox.model.report import CycleSummary, Report
 from signalbox.model.window import Span
 from signalbox.store import state
 from signalbox.store.sql import upsert
 from signalbox.store.tables.notes import notes, placements
 from signalbox.store.tables.registry import cycles, rechecks
-from signalbox.store.tables.signals import rejected
 
 
 def examined(db: Connection) -> Span | None:
@@ -79,11 +77,3 @@ def latest(db: Connection, limit: int) -> list[CycleSummary]:
 def report(db: Connection, cycle_id: str) -> Report | None:
     text = db.scalar(select(cycles.c.report).where(cycles.c.cycle_id == cycle_id))
     return Report.model_validate_json(text) if text else None
-
-
-def rejected_input(db: Connection, limit: int) -> tuple[list[Rejected], int]:
-    """The latest rejected records, and how many there are in all."""
-    query = select(rejected.c.source, rejected.c.reason)
-    rows = db.execute(query.order_by(rejected.c.rejected_at.desc(), rejected.c.source).limit(limit))
-    total = db.scalar(select(func.count()).select_from(rejected)) or 0
-    return [Rejected(source=source, reason=reason) for source, reason in rows], total

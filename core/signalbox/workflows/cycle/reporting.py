@@ -6,10 +6,11 @@ from typing import Literal
 from signalbox.detection.patterns import rank
 from signalbox.model.entry import Entry, Move, Status, Verification
 from signalbox.model.escalation import Escalation
+from signalbox.model.intake import Rejected
 from signalbox.model.pattern import Pattern, PatternState
 from signalbox.model.report import FixCheck, Report, SkillAlert, WaitingEscalation
 from signalbox.reports.record import own_record, threshold_advice
-from signalbox.store import cycles, entries
+from signalbox.store import entries, sources
 from signalbox.workflows.cycle.advice import advise
 from signalbox.workflows.cycle.survey import Survey
 from signalbox.workflows.home import Home
@@ -31,7 +32,7 @@ def build_report(home: Home, found: Survey, news: News) -> Report:
     settings, scope = home.settings, found.scope
     with home.store.read() as db:
         registry = entries.everything(db)
-        rejected, rejected_count = cycles.rejected_input(db, _LISTED)
+        rejected, rejected_count = sources.rejections(db, _LISTED), sources.count_rejections(db)
         advice = list(advise(home, db, found))
     patterns = sorted(_with_entries([s.pattern for s in found.sightings], registry, news), key=rank)
     monitored = [pattern for pattern in patterns if pattern.state is PatternState.MONITORING]
@@ -51,7 +52,7 @@ def build_report(home: Home, found: Survey, news: News) -> Report:
         escalations_waiting=waiting.total,
         alerts=tuple(SkillAlert(kind=a.kind, skill=a.skill, message=a.message) for a in alerts),
         record=record,
-        rejected=tuple(rejected),
+        rejected=tuple(Rejected(source=r.source, reason=r.reason) for r in rejected),
         rejected_count=rejected_count,
         advice=(*advice, *threshold_advice(record, settings)),
     )

@@ -8,10 +8,12 @@ from pathlib import Path
 from signalbox.model.intake import IntakeResult
 from signalbox.model.progress import Progress
 from signalbox.workflows.actions.escalations import close_finished
+from signalbox.workflows.drafting import draft_due
 from signalbox.workflows.grouping import group_pending
 from signalbox.workflows.home import Home
 from signalbox.workflows.intake import take_in_paths
 from signalbox.workflows.mirror import sync_registry
+from signalbox.workflows.publishing import follow_up, publish_due
 from signalbox.workflows.tallying import refresh_tallies
 
 
@@ -28,11 +30,12 @@ def take_in(
 
 
 def before_detection(home: Home, as_of: datetime, progress: Progress) -> list[str]:
-    return [*close_finished(home, as_of), *refresh_tallies(home, as_of)]
+    return [*close_finished(home, as_of), *refresh_tallies(home, as_of), *follow_up(home, as_of)]
 
 
 def after_detection(home: Home, as_of: datetime, progress: Progress) -> list[str]:
-    return []
+    progress("Drafting fixes", 0, None)
+    return [*draft_due(home, as_of), *publish_due(home, as_of)]
 
 
 def after_report(home: Home, as_of: datetime) -> list[str]:
