@@ -3,13 +3,16 @@
 import streamlit as st
 
 from signalbox.dashboard import empty, filters, guard
-from signalbox.dashboard.inbox import activity, period, queue, refresh, reviews, signals, upload
+from signalbox.dashboard.inbox import activity, elsewhere, queue, refresh, reviews, signals, upload
 from signalbox.workflows.queries.signals import has_signals
 
 VIEWS = {"queue": "Queue", "activity": "Activity", "signals": "All signals", "upload": "Upload"}
 
 home, actor = guard.open_page("Inbox", "Who needs you now, and what is ready for review.")
-view = filters.switch("View", "view", VIEWS)
+with st.container(horizontal=True, vertical_alignment="center"):
+    view = filters.switch("View", "view", VIEWS)
+    st.space("stretch")
+    elsewhere.show(home)
 seen = refresh.look(home)
 
 if view == "upload":
@@ -20,7 +23,7 @@ elif not has_signals(home):
 elif view == "signals":
     signals.show(home)
 elif view == "activity":
-    activity.show(home, period.choose(home))
+    activity.show(home)
     refresh.follow(home, seen)
 else:
     with st.container():

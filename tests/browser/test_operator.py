@@ -23,7 +23,8 @@ def test_an_operator_answers_while_signals_arrive_then_decides_on_an_entry(box, 
     page.keyboard.type("second plan")
     card = page.get_by_test_id("stForm").filter(has_text="Two plans conflict")
     expect(card.get_by_role("textbox")).to_have_value("Take the second plan")
-    card.get_by_role("button", name="Answer").click()
+    assert card.bounding_box()["y"] > page.get_by_text("Disk 4 is full").bounding_box()["y"]
+    page.keyboard.press("Enter")
     expect(card).to_have_count(0)
     assert get_escalation(box.home, "first").answer == "Take the second plan"
 
@@ -84,4 +85,4 @@ def test_hostile_text_stays_text_on_screen_and_in_exports(box, dashboard):
     with page.expect_download() as download:
         page.get_by_role("button", name="Export CSV").click()
     with open(download.value.path(), encoding="utf-8-sig", newline="") as file:
-        assert {row["Desk"] for row in csv.DictReader(file)} == {f"'{HOSTILE}"}
+        assert {row["Desk"] for row in csv.DictReader(file)} == {f"'{HOSTILE}", "signalbox"}

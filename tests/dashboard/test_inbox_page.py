@@ -35,7 +35,7 @@ def test_one_answer_goes_to_the_whole_fold_that_was_displayed(box, inbox):
     box.send([escalation(1, run_id="a"), escalation(2, run_id="b")])
     page = inbox()
     box.send([escalation(3, run_id="unseen")])
-    page.text_area[0].input("Plan B")
+    page.text_input[0].input("Plan B")
     press(page, "Answer all 2")
     assert {e.run_id: e.answer for e in undelivered_answers(box.home)} == {
         "a": "Plan B",
@@ -48,10 +48,10 @@ def test_a_stale_answer_is_refused_and_what_was_typed_stays(box, inbox):
     box.send([escalation(1, run_id="a")])
     page = inbox()
     escalations.claim(box.home, ["a"], actor=Actor("other"))
-    page.text_area[0].input("Plan B")
+    page.text_input[0].input("Plan B")
     press(page, "Answer")
     assert "after you looked" in page.error[0].value
-    assert page.text_area[0].value == "Plan B"
+    assert page.text_input[0].value == "Plan B"
     assert open_escalations(box.home).total == 1
 
 

@@ -10,7 +10,7 @@ def patterns(box, monkeypatch):
 
 
 def titles(page):
-    return [b.label.strip("*") for b in page.button if b.key and b.key.startswith("open-")]
+    return [b.label.strip("* ›") for b in page.button if b.key and b.key.startswith("open-")]
 
 
 def test_the_three_empty_states_differ(box, patterns):

@@ -166,6 +166,12 @@ def test_the_same_cause_folds_and_no_cause_never_does(box):
     ]
 
 
+def test_those_blocked_on_the_same_thing_fold_whatever_their_reasons(box):
+    needs = {"Cannot migrate": "Staging login", "Cannot test": "staging login", "Stuck": "A review"}
+    box.send([escalation(1, reason=reason, blocked_on=need) for reason, need in needs.items()])
+    assert sorted(map(len, fold_by_cause(open_escalations(box.home).items))) == [1, 2]
+
+
 def test_waiting_finds_a_fresh_file_and_ends_with_the_answer(box):
     box.write("desks/builder/.signals/one.json", escalation(1, run_id="a"))
     with pytest.raises(SignalboxError, match="still open"):

@@ -50,7 +50,11 @@ def button(
         options |= {"disabled": True, "help": f"This takes the {role} role."}
     draw = st.form_submit_button if submit else st.button
     symbol = icon and f":material/{icon}:"
-    draw(label, key=key, icon=symbol, on_click=attempt, args=(action, success), **options)
+
+    def on_click() -> None:
+        attempt(action, success)
+
+    draw(label, key=key, icon=symbol, on_click=on_click, **options)
 
 
 def show_outcome() -> None:

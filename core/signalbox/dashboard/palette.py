@@ -35,14 +35,14 @@ _LOOKS: dict[str, tuple[Tone, str]] = {
     "high": (WARNING, "keyboard_double_arrow_up"),
     "medium": (WAITING, "equal"),
     "low": (NEUTRAL, "keyboard_arrow_down"),
-    "detected": (WAITING, "new_releases"),
+    "detected": (WAITING, "radar"),
     "acknowledged": (NEUTRAL, "visibility"),
     "in-progress": (ACTIVE, "construction"),
     "verifying": (CHECKING, "hourglass_top"),
     "resolved": (GOOD, "check_circle"),
     "wont-fix": (NEUTRAL, "do_not_disturb_on"),
-    "hands-up": (WARNING, "front_hand"),
-    "blocked": (BAD, "block"),
+    "hands-up": (WAITING, "front_hand"),
+    "blocked": (WAITING, "block"),
     "escalation": (WAITING, "priority_high"),
     "done": (GOOD, "check"),
     "checkpoint": (ACTIVE, "flag"),
@@ -77,11 +77,14 @@ def tone_of(term: str) -> Tone:
     return _LOOKS.get(term.lower(), (NEUTRAL, ""))[0]
 
 
-def badge(label: object, tone: Tone | None = None, icon: str | None = None) -> str:
+def badge(
+    label: object, tone: Tone | None = None, icon: str | None = None, *, explain: bool = False
+) -> str:
     """Markdown for a badge. A known term brings its own colour and icon; the label is escaped."""
     known_tone, known_icon = _LOOKS.get(str(label).lower(), (NEUTRAL, ""))
     symbol = f":material/{icon or known_icon}: " if icon or known_icon else ""
-    return f":{tone or known_tone}-badge[{symbol}{text.escape(label, 60)}]"
+    shown = explained(str(label)) if explain else label
+    return f":{tone or known_tone}-badge[{symbol}{text.escape(shown, 70)}]"
 
 
 def show_badges(*badges: str) -> None:

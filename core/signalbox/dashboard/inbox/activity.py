@@ -8,7 +8,7 @@ import streamlit as st
 
 from signalbox.dashboard import charts, palette, tables, text, times
 from signalbox.dashboard.inbox import parts
-from signalbox.dashboard.inbox.period import Period
+from signalbox.dashboard.inbox.period import Period, choose
 from signalbox.model.gist import gist
 from signalbox.model.time import now
 from signalbox.workflows.home import Home
@@ -21,22 +21,24 @@ _KINDS = {
     "checkpoint": "/",
     "outcome": "",
     "partnership": "",
-    "other": "x",
-    "escalation": "",
-    "hands-up": "",
+    "other": "/",
+    "escalation": ".",
+    "hands-up": "/",
     "blocked": "",
 }
 _SCORES = ("confidence", "accuracy", "completeness")
 
 
-def show(home: Home, period: Period) -> None:
+def show(home: Home) -> None:
+    with st.container(horizontal=True, vertical_alignment="center"):
+        st.header("Signals by subtype", anchor=False, width="stretch")
+        period = choose(home)
     step = timedelta(hours=1) if period.length <= timedelta(days=1) else timedelta(days=1)
     offset = now().astimezone(times.zone()).utcoffset() or timedelta()
     volume = inbox.volume(home, period.since, step, offset)
     if not volume:
         st.caption(f"No signals in {period.words}. Try a longer period.")
         return
-    st.header("Signals by subtype", anchor=False)
     st.caption(f"{text.count(sum(v.signals for v in volume), 'signal')} in {period.words}.")
     _chart(volume, period, step, offset)
     st.header("Desks", anchor=False)
@@ -61,13 +63,14 @@ def _chart(volume: list[inbox.Volume], period: Period, step: timedelta, offset: 
                 y=list(counts.values()),
                 name=kind,
                 width=step.total_seconds() * 750,
-                marker={"color": palette.HEX[palette.tone_of(kind)], "pattern_shape": hatching},
+                marker_color=palette.HEX[palette.tone_of(kind)],
+                marker_pattern={"shape": hatching, "fillmode": "overlay", "size": 6},
                 hovertemplate=f"%{{y}} {kind}{meaning}<extra></extra>",
             )
     last = max(period.since + period.length, volume[-1].start)
     chart.update_layout(barmode="stack", hovermode="x unified", legend_traceorder="normal")
     chart.update_xaxes(
-        range=[times.local(period.since - step * 1.5), times.local(last + step / 2)],
+        range=[times.local(period.since - step), times.local(last + step / 2)],
         tickformat="%-d %b" if step.days else "%H:%M",
     )
     charts.show(chart, "volume", alt=f"Signals by subtype in {period.words}")

@@ -11,9 +11,9 @@ from signalbox.model.signal import Signal
 _LONGEST_HEADLINE = 300
 
 
-def top_line(badges: Sequence[str], meaning: str | None, when: str, moment: datetime) -> None:
+def top_line(badges: Sequence[str], when: str, moment: datetime) -> None:
     with st.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
-        st.markdown(" ".join(badges) + (f" :gray[:small[{meaning}]]" if meaning else ""))
+        st.markdown(" ".join(badges), width="stretch")
         st.caption(when, help=times.full(moment), width="content")
 
 
@@ -26,13 +26,11 @@ def headline(words: str) -> None:
 
 def origin(signal: Signal, run_id: str | None = None, agent: str | None = None) -> str:
     """Markdown that says whose signal it is."""
-    named = {
-        "desk": agent or signal.agent_name,
-        "skill": signal.skill_used,
-        "project": signal.project,
-        "run": run_id or signal.run_id,
-    }
-    return " · ".join(f"{what} {text.escape(name, 40)}" for what, name in named.items() if name)
+    named = (agent or signal.agent_name, signal.skill_used, signal.project)
+    words = [text.escape(name, 60) for name in named if name]
+    if run_id := run_id or signal.run_id:
+        words.append(f"run {text.escape(run_id, 20)}")
+    return " · ".join(words)
 
 
 def fields(values: Mapping[str, str | None]) -> None:

@@ -5,6 +5,7 @@ import streamlit as st
 from signalbox.dashboard import empty, filters, tables, times
 from signalbox.dashboard.inbox import escalation_card
 from signalbox.model.actor import Actor
+from signalbox.model.base import stable_id
 from signalbox.model.escalation import Escalation, EscalationPage
 from signalbox.model.time import now
 from signalbox.workflows.home import Home
@@ -12,7 +13,6 @@ from signalbox.workflows.queries import escalations
 
 _MOST_LOADED = 200
 _CARDS_AT_FIRST = 5
-_SHOWN = "inbox-folds-shown"
 
 
 def show(home: Home, actor: Actor) -> None:
@@ -37,26 +37,35 @@ def show(home: Home, actor: Actor) -> None:
     elif several:
         _table(home, actor, queue, snoozed=state == "snoozed")
     else:
-        _cards(home, actor, queue)
+        _cards(home, actor, queue, state)
 
 
-def _cards(home: Home, actor: Actor, queue: EscalationPage) -> None:
-    folds = {escalations.cause_key(f[0]): f for f in escalations.fold_by_cause(queue.items)}
-    # A card stays once shown: a newcomer must not push out one that someone is typing in.
-    shown: set[str] = st.session_state.setdefault(_SHOWN, set())
-    shown.update(list(folds)[:_CARDS_AT_FIRST])
+def _cards(home: Home, actor: Actor, queue: EscalationPage, state: str) -> None:
+    in_order = escalations.fold_by_cause(queue.items)
+    folds = {stable_id(escalations.cause_key(fold[0])): fold for fold in in_order}
+    # A card that moves in the document loses the keyboard in mid-sentence. So each keeps the slot
+    # that it was first drawn in, even if newcomers outrank it, and a style puts them in order.
+    slots: list[str] = st.session_state.setdefault(f"escalation-slots-{state}", [])
+    slots.extend([key for key in list(folds)[:_CARDS_AT_FIRST] if key not in slots])
     with st.container(key="escalations"):
-        for cause, fold in folds.items():
-            if cause in shown:
-                escalation_card.show(home, actor, fold, key=cause)
-    hidden = [cause for cause in folds if cause not in shown]
-    left = queue.total - sum(len(fold) for cause, fold in folds.items() if cause in shown)
-    if hidden:
+        for key in slots:
+            if key in folds:
+                escalation_card.show(home, actor, folds[key], key)
+            else:
+                st.empty()
+    ranks = (
+        f".st-key-escalations > :has(.st-key-answer-{key}) {{ order: {rank} }}"
+        for rank, key in enumerate(folds)
+        if key in slots
+    )
+    st.html(f"<style>{' '.join(ranks)}</style>")
+    left = queue.total - sum(len(fold) for key, fold in folds.items() if key in slots)
+    if hidden := [key for key in folds if key not in slots]:
         st.button(
             f"Show more ({left:,} waiting)",
             key="more-escalations",
             icon=":material/expand_more:",
-            on_click=shown.update,
+            on_click=slots.extend,
             args=(hidden[: 2 * _CARDS_AT_FIRST],),
         )
     elif left:

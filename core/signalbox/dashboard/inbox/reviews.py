@@ -21,17 +21,15 @@ _NAMES = {
     ReviewKind.REPORT: "Reports",
 }
 _BADGES = {
-    ReviewKind.DONE: (palette.badge("done"), "finished, and not rated yet"),
-    ReviewKind.RECOMMENDATION: (
-        palette.badge("recommendation", palette.WAITING, "lightbulb"),
-        None,
-    ),
-    ReviewKind.POOR_OUTCOME: (palette.badge("poor outcome", palette.BAD, "thumb_down"), None),
-    ReviewKind.REPORT: (palette.badge("partnership"), "a coordinator's report"),
+    ReviewKind.DONE: palette.badge("done, not rated yet", palette.GOOD, "check"),
+    ReviewKind.RECOMMENDATION: palette.badge("recommendation", palette.WAITING, "lightbulb"),
+    ReviewKind.POOR_OUTCOME: palette.badge("poor outcome", palette.BAD, "thumb_down"),
+    ReviewKind.REPORT: palette.badge("partnership", explain=True),
 }
 
 
 def show(home: Home, actor: Actor) -> None:
+    st.space("xsmall")
     with st.container(horizontal=True, vertical_alignment="center"):
         st.header("Ready for review", anchor=False, width="stretch")
         chosen = period.choose(home)
@@ -45,7 +43,8 @@ def show(home: Home, actor: Actor) -> None:
     }
     name = filters.switch("Kind", "review", options)
     kind = None if name == "all" else ReviewKind(name)
-    cards, foot = st.container(), st.container(horizontal=True, vertical_alignment="center")
+    cards = st.container(gap="xsmall")
+    foot = st.container(horizontal=True, vertical_alignment="center")
     with foot:
         offset = filters.page(counts[kind] if kind else sum(counts.values()), _PAGE, "review_page")
     listed = list_reviews(home, chosen.since, kind, limit=_PAGE, offset=offset)
@@ -60,20 +59,24 @@ def show(home: Home, actor: Actor) -> None:
 
 def _card(home: Home, actor: Actor, review: Review) -> None:
     signal, key = review.stored.signal, review.stored.signal_id
-    badge, meaning = _BADGES[review.kind]
-    with st.container(border=True, gap="xsmall", key=f"review-{key}"):
-        parts.top_line([badge], meaning, times.ago(signal.timestamp), signal.timestamp)
-        if review.kind is ReviewKind.POOR_OUTCOME:
-            text.plain(parts.bullets(signal.issues_found) or "The reviewer named no issue.")
-        elif said := signal.recommendation or gist(signal, 600):
-            text.plain(said)
-        is_outcome = review.kind is ReviewKind.POOR_OUTCOME
-        origin = parts.origin(signal, agent=review.run_agent if is_outcome else None)
-        st.caption(" · ".join([origin, *_figures(review)]))
-        with st.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
-            if review.can_be_rated:
+    is_outcome = review.kind is ReviewKind.POOR_OUTCOME
+    with st.container(
+        border=True, horizontal=True, vertical_alignment="center", key=f"review-{key}"
+    ):
+        with st.container(gap="xxsmall", key=f"entry-{key}"):
+            facts = " · ".join([times.ago(signal.timestamp), *_figures(review)])
+            st.markdown(f"{_BADGES[review.kind]} :gray[:small[{facts}]]")
+            if is_outcome:
+                text.plain(parts.bullets(signal.issues_found) or "The reviewer named no issue.")
+            elif said := signal.recommendation or gist(signal, 600):
+                text.plain(said)
+            st.caption(parts.origin(signal, agent=review.run_agent if is_outcome else None))
+        if review.can_be_rated:
+            with st.container(
+                horizontal=True, vertical_alignment="center", gap="xxsmall", width="content"
+            ):
                 _rating_buttons(home, actor, review)
-            _dismiss_button(home, actor, [key], "Dismiss", key)
+        _dismiss_button(home, actor, [key], "Dismiss", key)
 
 
 def _figures(review: Review) -> list[str]:

@@ -69,8 +69,7 @@ def _in_full(home: Home, stored: StoredSignal) -> None:
     signal = stored.signal
     when = times.full(signal.timestamp) + (" (inferred)" if signal.timestamp_inferred else "")
     with st.container(border=True):
-        meaning = palette.MEANINGS.get(signal.kind)
-        parts.top_line([palette.badge(signal.kind)], meaning, when, signal.timestamp)
+        parts.top_line([palette.badge(signal.kind, explain=True)], when, signal.timestamp)
         st.caption(parts.origin(signal))
         if scores := parts.scores(signal):
             palette.show_badges(*(palette.badge(f"{k} {v:g}") for k, v in scores.items()))

@@ -1,5 +1,7 @@
 """One entry: its evidence, its occurrences over time, its fix and its history."""
 
+from functools import partial
+
 import streamlit as st
 
 from signalbox.dashboard import filters, links, palette, tables, text, times
@@ -30,8 +32,8 @@ _HAPPENED = {
 
 
 def show(home: Home, actor: Actor, entry_id: str) -> None:
-    back = {"on_click": filters.put, "kwargs": {"entry": None}}
-    st.button("All patterns", icon=":material/arrow_back:", type="tertiary", **back)
+    back = partial(filters.put, entry=None)
+    st.button("All patterns", icon=":material/arrow_back:", type="tertiary", on_click=back)
     try:
         entry = get_entry(home, entry_id)
     except NotFoundError:
@@ -82,7 +84,7 @@ def _evidence(entry: Entry) -> None:
         with st.expander(text.count(len(run_ids), "example run"), type="compact"):
             for run_id in run_ids:
                 links.link(run_id, "inbox", "search", view="signals", q=run_id, older="1")
-    with st.container(horizontal=True, gap="xsmall"):
+    with st.container(horizontal=True, gap="xsmall", vertical_alignment="center"):
         if entry.group_id and not entry.is_retired:
             links.group(entry.group_id, "All its notes, and why they are grouped")
         for skill in entry.evidence.affected_skills[:_MOST_SKILL_LINKS]:
@@ -94,20 +96,20 @@ def _verification(entry: Entry, check: Verification) -> None:
         st.subheader("Did the fix work?", anchor=False)
         if entry.status is Status.VERIFYING:
             st.progress(check.share_done, f"Checking: {check.share_done:.0%}")
-            text.field("So far", "\n".join(check.missing))
+            text.field("Still needed", "\n".join(check.missing))
         elif entry.status is Status.RESOLVED:
             palette.show_badges(palette.badge("Yes, it held", palette.GOOD, "check_circle"))
         else:
             palette.show_badges(palette.badge("No, it came back", palette.BAD, "replay"))
         before, after = check.before, check.after
         rows = {
-            "Runs": (before.runs, after.runs),
+            "Runs of its skills": (before.runs, after.runs),
             "Confidence": (before.confidence, after.confidence),
             "Outcome quality": (before.quality, after.quality),
         }
         lines = [f"| {name} | {_score(b)} | {_score(a)} |" for name, (b, a) in rows.items()]
         st.markdown("\n".join(["| | Before | After |", "|---|--:|--:|", *lines]))
-        st.caption("The scores support the verdict, and do not decide it.")
+        st.caption("The verdict rests on whether the problem recurs, not on these scores.")
 
 
 def _score(value: float | None) -> str:

@@ -5,7 +5,6 @@ from functools import partial
 import streamlit as st
 
 from signalbox.dashboard import actions, empty, filters, links, palette, tables, text, times
-from signalbox.dashboard.clusters.suggestions import show_suggestions
 from signalbox.dashboard.patterns import parts
 from signalbox.model.actor import Actor, Role
 from signalbox.model.pattern import Pattern, PatternState
@@ -18,6 +17,8 @@ _PAGE = 10
 
 
 def to_review(home: Home, actor: Actor, patterns: list[Pattern]) -> None:
+    from signalbox.dashboard.clusters.suggestions import show_suggestions
+
     st.caption(
         "These have recurred often enough, but may mix different problems. "
         "Each waits until a person or the judge settles it."

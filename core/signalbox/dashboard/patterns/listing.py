@@ -1,6 +1,7 @@
 """The registry's entries, by status and severity."""
 
 from collections import Counter
+from functools import partial
 
 import streamlit as st
 
@@ -42,35 +43,32 @@ def show(home: Home, actor: Actor, entries: list[Entry]) -> None:
 
 
 def _board(entries: list[Entry]) -> None:
-    """One tile for each status, in the order of an entry's life."""
+    """One tile for each status, in the order of an entry's life. A click filters by it."""
     with st.container(horizontal=True, gap="xsmall", key="status-board"):
         for status in Status:
             counts = Counter(entry.severity for entry in entries if entry.status is status)
-            with st.container(border=True, gap=None, height="stretch"):
-                st.markdown(palette.badge(status), help=palette.MEANINGS[status].capitalize())
+            wanted = None if filters.get("status") == status else status.value
+            with st.container(border=True, gap=None, height="stretch", key=f"tile-{status}"):
+                choose = partial(filters.put, status=wanted, page=None)
+                st.button(palette.badge(status), type="tertiary", on_click=choose)
                 st.metric(status, counts.total(), label_visibility="collapsed")
-                st.markdown(
-                    " ".join(
-                        f":small[:{palette.tone_of(name)}[{counts[Severity(name)]}\xa0{name.lower()}]]"
-                        for name in _SEVERITIES
-                        if counts[Severity(name)]
-                    )
-                    or ":small[:gray[none]]"
-                )
+                st.caption(_severities(counts) or "none")
+
+
+def _severities(counts: Counter[Severity]) -> str:
+    present = [severity for severity in reversed(Severity) if counts[severity]]
+    return ", ".join(f":{palette.tone_of(s)}[{counts[s]}\xa0{s.lower()}]" for s in present)
 
 
 def _filtered(entries: list[Entry]) -> tuple[list[Entry], bool]:
-    columns = st.columns([3, 2, 2, 2, 2])
-    with columns[0]:
+    with st.container(horizontal=True, gap="xsmall", key="filter-row"):
         search = filters.search("Search", placeholder="Words, an id or an owner")
-    with columns[1]:
         statuses = ["active", *(status.value for status in Status), "all"]
-        status = filters.choice("Status", "status", statuses, default="active")
-    with columns[2]:
+        status = filters.choice(
+            "Status", "status", statuses, default="active", describe=palette.explained
+        )
         severity = filters.choice("Severity", "severity", _SEVERITIES, describe=str.lower)
-    with columns[3]:
         dimension = filters.choice("Dimension", "dimension", sorted({e.dimension for e in entries}))
-    with columns[4]:
         skills = {skill for entry in entries for skill in entry.evidence.affected_skills}
         skill = filters.choice("Skill", "skill", sorted(skills))
     listed = [
@@ -91,7 +89,7 @@ def _card(home: Home, actor: Actor, entry: Entry) -> None:
         with st.container(gap="xxsmall", key=f"entry-{entry.uid}"):
             parts.badges(entry)
             st.button(
-                f"**{text.escape(entry.pattern_summary, 220)}**",
+                f"**{text.escape(entry.pattern_summary, 220)}** ›",
                 key=f"open-{entry.uid}",
                 type="tertiary",
                 wrap=True,

@@ -39,6 +39,7 @@ def show(home: Home, entry: Entry) -> None:
     chart.update_xaxes(
         range=[times.local(start - _DAY), times.local(end + _DAY)], tickformat="%-d %b"
     )
-    chart.update_yaxes(dtick=1 if max(runs for _, runs in per_day) < 6 else None)
+    if (most := max(runs for _, runs in per_day)) < 6:
+        chart.update_yaxes(dtick=1, range=[0, most + 1])
     st.subheader("Occurrences", anchor=False)
     charts.show(chart, "occurrences", alt="Runs a day that met this problem")

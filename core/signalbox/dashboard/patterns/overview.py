@@ -1,6 +1,7 @@
 """The registry, and beside it the groups that are not in it yet."""
 
 from functools import partial
+from typing import Literal
 
 import streamlit as st
 
@@ -15,6 +16,10 @@ from signalbox.workflows.queries.registry import file_problems, list_entries
 from signalbox.workflows.queries.reports import last_report
 
 _NOTHING_YET = "No problem has recurred often enough to be registered."
+_SETTLEMENTS: dict[Literal["db", "file"], str] = {
+    "db": "Keep the database’s",
+    "file": "Keep the file’s",
+}
 
 
 def show(home: Home, actor: Actor) -> None:
@@ -63,7 +68,7 @@ def _file_problems(home: Home, actor: Actor) -> None:
             said = f"**{text.escape(found.name)}** needs settling. {text.escape(found.problem)}"
             st.warning(said, icon=":material/warning:")
             with st.container(horizontal=True):
-                for keep, label in (("db", "Keep the database's"), ("file", "Keep the file's")):
+                for keep, label in _SETTLEMENTS.items():
                     actions.button(
                         label,
                         partial(settle_file, home, found.name, keep, actor=actor),

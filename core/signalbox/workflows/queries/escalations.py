@@ -83,8 +83,9 @@ def named(db: Connection, name: str, at: datetime) -> list[Escalation]:
 
 
 def cause_key(escalation: Escalation) -> str:
-    """Equal for causes that differ only in case, spacing and punctuation. No cause is no match."""
-    return " ".join(re.findall(r"\w+", escalation.cause.casefold())) or escalation.signal_id
+    """What it is blocked on, else its reason, less case and punctuation. None matches no other."""
+    cause = escalation.signal.blocked_on or escalation.cause
+    return " ".join(re.findall(r"\w+", cause.casefold())) or escalation.signal_id
 
 
 def fold_by_cause(queue: Iterable[Escalation]) -> list[list[Escalation]]:
