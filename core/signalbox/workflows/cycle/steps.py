@@ -8,11 +8,15 @@ from pathlib import Path
 from signalbox.model.intake import IntakeResult
 from signalbox.model.progress import Progress
 from signalbox.workflows.actions.escalations import close_finished
+from signalbox.workflows.corrections import apply_restored
 from signalbox.workflows.drafting import draft_due
 from signalbox.workflows.grouping import group_pending
 from signalbox.workflows.home import Home
+from signalbox.workflows.indexing import finish_indexing
 from signalbox.workflows.intake import take_in_paths
+from signalbox.workflows.judging import consult_judge
 from signalbox.workflows.mirror import sync_registry
+from signalbox.workflows.notebooks import refresh_notebooks
 from signalbox.workflows.publishing import follow_up, publish_due
 from signalbox.workflows.tallying import refresh_tallies
 
@@ -23,19 +27,26 @@ def take_in(
     """Bring the store up to date with the world. Even a preview needs this."""
     sources = [home.resolve(source) for source in home.settings.sources]
     warnings = [f"The source {path} does not exist." for path in sources if not path.exists()]
+    warnings += finish_indexing(home, progress)
     taken = take_in_paths(home, [*map(Path, paths), *filter(Path.exists, sources)], progress)
     warnings += sync_registry(home, as_of)
+    warnings += apply_restored(home)
     warnings += group_pending(home, progress)
     return taken, warnings
 
 
 def before_detection(home: Home, as_of: datetime, progress: Progress) -> list[str]:
-    return [*close_finished(home, as_of), *refresh_tallies(home, as_of), *follow_up(home, as_of)]
+    return [
+        *consult_judge(home, as_of, progress),
+        *close_finished(home, as_of),
+        *refresh_tallies(home, as_of),
+        *follow_up(home, as_of),
+    ]
 
 
 def after_detection(home: Home, as_of: datetime, progress: Progress) -> list[str]:
     progress("Drafting fixes", 0, None)
-    return [*draft_due(home, as_of), *publish_due(home, as_of)]
+    return [*draft_due(home, as_of), *publish_due(home, as_of), *refresh_notebooks(home, as_of)]
 
 
 def after_report(home: Home, as_of: datetime) -> list[str]:
