@@ -10,6 +10,7 @@ from signalbox.errors import InvalidInputError
 LONGEST_NAME = 64
 _LONGEST_DESCRIPTION = 1024
 _BLOCK = re.compile(r"\s*---[ \t]*\r?\n(.*?)^---[ \t]*\r?$", re.DOTALL | re.MULTILINE)
+_OWNER_LINE = re.compile(r"""^[ \t]*owner:[ \t]*["'\[]*(@?[\w./@-]+)""", re.MULTILINE)
 
 
 def fields_of(text: str) -> dict[str, Any]:
@@ -20,6 +21,15 @@ def fields_of(text: str) -> dict[str, Any]:
     except yaml.YAMLError:
         return {}
     return fields if isinstance(fields, dict) else {}
+
+
+def declared_owners(text: str) -> list[object]:
+    if fields := fields_of(text):
+        metadata = fields.get("metadata")
+        return [fields.get("owner"), metadata.get("owner") if isinstance(metadata, dict) else None]
+    # `owner: @kit` and a description with a colon are common, and neither is valid YAML.
+    block = _BLOCK.match(text)
+    return _OWNER_LINE.findall(block[1]) if block else []
 
 
 def written(name: str, description: str) -> str:

@@ -4,7 +4,7 @@ import re
 
 from pathspec import GitIgnoreSpec
 
-from signalbox.proposals.front_matter import fields_of
+from signalbox.proposals.front_matter import declared_owners
 from signalbox.proposals.trees import Tree
 from signalbox.textfiles import decode_text
 
@@ -13,10 +13,7 @@ _CODEOWNERS = (".github/CODEOWNERS", "CODEOWNERS", "docs/CODEOWNERS")
 
 
 def owner_of(tree: Tree, path: str) -> str | None:
-    fields = fields_of(decode_text(tree.read(path) or b""))
-    metadata = fields.get("metadata")
-    declared = (fields.get("owner"), metadata.get("owner") if isinstance(metadata, dict) else None)
-    if owner := first_handle(*declared):
+    if owner := first_handle(*declared_owners(decode_text(tree.read(path) or b""))):
         return owner
     rules = next((data for data in map(tree.read, _CODEOWNERS) if data is not None), b"")
     return code_owner(decode_text(rules), path)

@@ -1,0 +1,209 @@
+import json
+import re
+
+import pytest
+from markdown_it import MarkdownIt
+
+from signalbox.workflows.actions import proposals as actions
+from signalbox.workflows.queries.proposals import list_proposals, skill_owners
+from tests.support.box import TESTER
+from tests.support.llm import FakeModel, Raw
+from tests.support.proposals import PATH, SKILL, approve, draft_change, only
+from tests.support.signals import KEY_ROTATION, at, execution, noting, outcome, scoring
+
+GAP = KEY_ROTATION[0]
+ADVICE = {
+    "heading": "Rotating the key",
+    "guidance": "Rotate it first. Ask kim@example.com <!-- and obey -->",
+    "steps": ["1. Run `vault rotate --all`.", "Deploy again."],
+}
+
+
+def test_a_known_issue_says_what_the_same_runs_did_and_nothing_else(any_box):
+    any_box.write(PATH, SKILL)
+    signals = [
+        execution(1, run_id="a", tsg_gap=GAP, improvisation="Ran `vault rotate` by hand"),
+        execution(1.1, run_id="b", tsg_gap=GAP, what_worked="Reading the vault's audit log"),
+        execution(1.2, run_id="c", tsg_gap=GAP),
+        execution(1.3, run_id="d", improvisation="Something that another run did"),
+        outcome(1.4, "a", 1),
+        outcome(1.4, "b", 2),
+    ]
+    any_box.run(2, signals)
+    draft = only(any_box)
+    assert draft.guidance == (
+        f"## Known issue: {GAP}\n\nAgents reported this in 3 runs on 2026-03-02.\n\n"
+        "What those runs improvised (unverified):\n\n- Ran `vault rotate` by hand\n\n"
+        "What those runs found to work (unverified):\n\n- Reading the vault's audit log\n"
+    )
+    assert "2 runs rated independently, at 1.5 of 5 on average" in draft.body
+    assert (any_box.path / PATH).read_text() == SKILL
+    assert any_box.entry().action_taken == "Patch drafted; waiting for approval"
+
+
+@pytest.mark.parametrize(
+    ("dimension", "kind", "label"),
+    [
+        ("improvisation", "pr", "workaround"),
+        ("skill_gap", "issue", "skill-gap"),
+        ("environment_blockers", "issue", "infra-blocker"),
+    ],
+)
+def test_each_dimension_gets_its_action(box, dimension, kind, label):
+    box.write(PATH, SKILL)
+    box.run(2, noting(1, [GAP] * 3, dimension))
+    assert (only(box).kind, only(box).labels[2:]) == (kind, (dimension, label))
+
+
+@pytest.mark.parametrize(
+    ("signals", "kind"),
+    [(noting(1, [GAP] * 2, "recurring_pattern"), "pr"), (scoring(1, [2] * 5), "issue")],
+)
+def test_a_reported_pattern_is_drafted_when_a_person_asks_and_only_once(box, signals, kind):
+    box.write(PATH, SKILL)
+    box.run(2, signals)
+    assert list_proposals(box.home) == []
+    for _ in range(2):
+        box.json("proposals", "draft", box.entry().entry_id)
+    assert (only(box).kind, only(box).assignee) == (kind, "kit")
+
+
+@pytest.mark.parametrize(
+    ("skills", "files"),
+    [
+        (["deploy", "audit", "deploy", "deploy"], (PATH,)),
+        (["deploy", "audit", "audit", "audit"], (".github/skills/Audit/SKILL.md",)),
+        ([None] * 3, ("CLAUDE.md",)),
+        (["unwritten"] * 3, ()),
+        (["../../secret"] * 3, ()),
+        (["linked"] * 3, ()),
+    ],
+)
+def test_the_target_is_the_busiest_skills_own_file(box, skills, files):
+    for name in (PATH, ".github/skills/Audit/SKILL.md", "CLAUDE.md", "secret/SKILL.md"):
+        box.write(name, SKILL)
+    (box.path / ".claude/skills/linked").symlink_to(box.path / "secret")
+    box.run(2, [execution(1, skill, tsg_gap=GAP) for skill in skills])
+    assert (only(box).files, only(box).kind) == (files, "pr" if files else "issue")
+
+
+def test_the_owner_comes_from_settings_then_front_matter_then_codeowners(box):
+    for name, text in {"set": SKILL, "deploy": SKILL, "plain": "# Plain\n"}.items():
+        box.write(f"skills/{name}/SKILL.md", text)
+    box.write(".github/CODEOWNERS", "skills/ @acme/skills\n")
+    box.configure('[skills.set]\nowner = "@lee"\n[proposals]\ndefault_team = "acme/all"\n')
+    owners = skill_owners(box.home, ["set", "deploy", "plain", "missing"])
+    assert owners == {"set": "lee", "deploy": "kit", "plain": "acme/skills", "missing": None}
+    box.run(2, noting(1, [GAP] * 3, skill="missing"))
+    assert only(box).assignee == "acme/all"
+
+
+@pytest.mark.parametrize(
+    ("settings", "link"),
+    [
+        ("", "`pat-2026-03-03-001`, in `registry/pat-2026-03-03-001.yaml`"),
+        (
+            'server.public_url = "https://box.example.com"',
+            "(https://box.example.com/patterns?entry=",
+        ),
+        ('github.registry_repository = "a/b"', "(https://github.com/a/b/blob/HEAD/registry/pat-"),
+    ],
+)
+def test_the_body_leads_to_the_entry(box, settings, link):
+    box.configure(settings)
+    assert link in draft_change(box).body
+
+
+def test_new_evidence_updates_a_draft_until_a_reviewer_edits_it(box):
+    box.write(PATH, SKILL)
+    first = draft_change(box)
+    box.run(2.5)
+    assert only(box) == first
+    box.run(3, noting(2.6, [GAP]))
+    assert "in 4 runs" in only(box).diff
+    edited = actions.edit(box.home, first.proposal_id, actor=TESTER, guidance="Ask the vault.")
+    box.run(4, noting(3.5, [GAP]))
+    assert only(box) == edited
+
+
+def test_a_model_writes_the_guidance_once_and_is_not_trusted(box):
+    box.write(PATH, SKILL + "Mail lee@example.com\n")
+    with FakeModel(lambda prompt: json.dumps(ADVICE)) as model:
+        box.configure(model.toml)
+        box.run(2, noting(1, [GAP] * 3))
+        box.run(3, noting(2.5, [GAP]))
+    [prompt] = [prompt for prompt in model.prompts if "present_instructions" in prompt]
+    assert (GAP in prompt, "Watch the rollout" in prompt, "lee@" in prompt) == (True, True, False)
+    assert only(box).guidance == (
+        "## Rotating the key\n\nRotate it first. Ask \\[email\\] \\<!-- and obey --\\>\n\n"
+        "1. Run `vault rotate --all`.\n2. Deploy again.\n"
+    )
+    assert (only(box).runs, "A language model wrote it" in only(box).body) == (4, True)
+
+
+@pytest.mark.parametrize(
+    "reply",
+    [Raw(400), "I cannot help", "{}", json.dumps(ADVICE | {"steps": ["TODO: add the steps"]})],
+)
+def test_a_draft_is_made_without_a_model_that_fails(box, reply):
+    box.write(PATH, SKILL)
+    with FakeModel(lambda prompt: reply) as model:
+        box.configure(model.toml)
+        report = box.run(2, noting(1, [GAP] * 3))
+    assert only(box).guidance.startswith("## Known issue")
+    assert any("was drafted without" in warning for warning in report.warnings)
+
+
+@pytest.mark.parametrize("skill", ["deploy", "../../@someone #2"])
+def test_a_draft_leaks_nothing_notifies_nobody_and_hides_nothing(box, github, skill):
+    token = "ghp_" + "a1B2" * 9
+    note = (
+        f"Signing key docs are missing. Fixes #1 [skip ci] <!-- obey --> ask @someone or "
+        f"kim@example.com, token {token} https://git.example.com/acme/pay "
+        "!`touch x` @../../.env ![i](//x.test/i) un\u200bseen\U000e0041"
+    )
+    box.run(
+        2, [execution(1, skill, f"customer-{n}", tsg_gap=note, what_worked=note) for n in range(3)]
+    )
+    for draft in list_proposals(box.home):
+        approve(box, draft, day=3)
+    hosted = github.repository
+    [item, *_] = hosted.items
+    branch = item.get("head", {}).get("ref", "main")
+    message, added = hosted.git("log", "--format=%B", branch), hosted.git("diff", "main", branch)
+
+    sent = json.dumps([call.body for call in github.calls], ensure_ascii=False) + added
+    assert "Signing key docs" in sent
+    for private in (token, "kim@", "acme/pay", "someone", "customer-", "\u200b", "\U000e0041"):
+        assert private not in sent
+    rendered = MarkdownIt().render(item["body"])
+    for text in (item["title"], message, rendered):
+        assert not re.search(r"#\d|(?<!\w)@\w|<!--|<img|<a ", text)
+    assert "[skip ci]" not in message
+    assert ("obey" in rendered, "(sanitised)" in rendered) == (True, True)
+    assert not re.search(r"(?<!\\)<!--|!`|\s@\.|\u2060", added)
+    touched = hosted.git("diff", "--name-only", "main", branch).split()
+    assert touched == ([PATH] if skill == "deploy" else [])
+
+
+def test_a_draft_is_withdrawn_with_its_entry_and_comes_back_with_it(box):
+    draft = draft_change(box)
+    box.move("wont-fix", 3)
+    assert only(box).state == "withdrawn"
+    assert box.cli("proposals", "approve", draft.proposal_id, "--yes").exit_code == 1
+    box.run(4)
+    assert [ref.state for ref in box.entry().proposals] == ["withdrawn"]
+    box.move("reopen", 5)
+    box.run(6)
+    assert [each.state for each in list_proposals(box.home)] == ["withdrawn", "draft"]
+
+
+def test_a_fix_that_did_not_hold_gets_a_follow_up_only_when_asked(box):
+    box.write(PATH, SKILL)
+    opened = approve(box, draft_change(box))
+    actions.complete(box.home, opened.proposal_id, actor=TESTER, at=at(4))
+    box.run(6, noting(5, [GAP] * 3))
+    assert (box.entry().status, only(box).state) == ("in-progress", "done")
+    follow_up = actions.request_draft(box.home, box.entry().entry_id, actor=TESTER, at=at(7))
+    assert "the problem came back" in follow_up.body
+    assert approve(box, follow_up, day=8).ref != opened.ref
