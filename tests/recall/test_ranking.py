@@ -4,6 +4,7 @@ import pytest
 
 from signalbox.lookup.items import Item
 from signalbox.recall import ranking
+from signalbox.recall.excerpts import excerpt
 from signalbox.recall.ranking import Postings
 from signalbox.recall.relevance import describes, stands_out
 from signalbox.recall.words import stems
@@ -33,6 +34,17 @@ def test_words_scattered_over_a_patterns_wordings_do_not_describe_it():
     pattern = "Signing key rotation is undocumented\nThe runbook skips rotating keys"
     assert describes(stems("Rotate the signing keys, then tidy the README and tag v2"), pattern)
     assert not describes(stems("Add a runbook page about signing up new billing users"), pattern)
+
+
+def test_a_terse_pattern_is_described_by_its_subject_alone():
+    assert describes(stems("Run terraform plan for staging"), "terraform is not installed")
+    assert not describes(stems("Install the fonts"), "terraform is not installed")
+
+
+def test_an_excerpt_is_of_the_answer_and_around_the_match():
+    text = "Q: Which port?\n\nA: " + "Filler goes first. " * 9 + "The port is 8443.\nThat is all."
+    expected = "… Filler goes first. The port is 8443. That is all."
+    assert excerpt(text, stems("port"), 60) == expected
 
 
 def test_common_words_alone_never_stand_out():

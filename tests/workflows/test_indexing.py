@@ -1,4 +1,3 @@
-
 import pytest
 
 from signalbox import spool

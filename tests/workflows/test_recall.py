@@ -4,9 +4,11 @@ from signalbox.errors import InvalidInputError, NotAllowedError, NotFoundError
 from signalbox.model.actor import SIGNALBOX, Actor, Role
 from signalbox.model.entry import Move
 from signalbox.model.recall import Note
+from signalbox.store import items
 from signalbox.workflows import entries
 from signalbox.workflows.actions import notebooks
 from signalbox.workflows.indexing import finish_indexing
+from signalbox.workflows.matching import match_keywords
 from signalbox.workflows.queries.known import known_problems
 from signalbox.workflows.queries.recall import list_notebooks, search
 from tests.support.box import TESTER
@@ -59,6 +61,15 @@ def test_any_text_is_a_query(any_home):
     ]:
         assert found(any_home, f"{odd} deploy {odd}") == ["Don't deploy a/b tests on Fridays"]
     assert found(any_home, " ") == []
+
+
+def test_an_old_item_gets_credit_for_words_too_common_to_list(any_home):
+    add(any_home, "Kafka builds are failing", *(f"Build {number} failed" for number in range(4)))
+    with any_home.store.read() as db:
+        matches = match_keywords(items.reader(db), ["home"], "kafka build fails", depth=2)
+    assert [item.text for item in matches.items if item.number in matches.relevant] == [
+        "Kafka builds are failing"
+    ]
 
 
 def test_without_a_model_words_still_find_and_vectors_follow_later(any_box):

@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from signalbox.cli.common import Json, open_home, print_table, progress_bar, say, show, warn
+from signalbox.model.words import counted
 
 if TYPE_CHECKING:
     from signalbox.model.recall import Added, Notebook
@@ -129,7 +130,7 @@ def forget(
 
     name = os.path.realpath(transcript) if transcript.endswith(".jsonl") else transcript
     turns = forget_transcripts(caught_up_home(), [name], actor=local_user(), workspace=workspace)
-    show({"turns": turns}, as_json, lambda _: say(f"Turns forgotten: {turns:,}."))
+    show({"turns": turns}, as_json, lambda _: say(f"Forgot {counted(turns, 'turn')}."))
 
 
 def _print_added(added: Added) -> None:

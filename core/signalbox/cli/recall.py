@@ -10,6 +10,7 @@ import typer
 from signalbox.cli import notebooks
 from signalbox.cli.common import Json, open_home, progress_bar, say, show, warn
 from signalbox.cli.notebooks import Workspace, caught_up_home
+from signalbox.model.words import counted, listed
 
 if TYPE_CHECKING:
     from signalbox.model.recall import Hit, Imported, KnownProblem
@@ -21,7 +22,6 @@ app.add_typer(importing, name="import")
 
 # Any text is a query, even one that starts with a dash.
 _ANY_TEXT = {"ignore_unknown_options": True, "help_option_names": ["--help"]}
-_SHOWN_CHARACTERS = 500
 
 
 @app.command(context_settings=_ANY_TEXT)
@@ -70,8 +70,7 @@ def _print_hits(hits: list[Hit]) -> None:
         say("Nothing matches. `signalbox notebooks list` shows what there is to search.")
     for number, hit in enumerate(hits, 1):
         say(f"{number}. {hit.notebook_title} · {hit.source} · {hit.at:%Y-%m-%d}", "bold")
-        text = " ".join(hit.text.split())
-        say(f"   {text[:_SHOWN_CHARACTERS]}{'…' if len(text) > _SHOWN_CHARACTERS else ''}\n")
+        say(f"   {hit.excerpt}\n")
 
 
 def _print_problems(matches: list[KnownProblem]) -> None:
@@ -79,7 +78,7 @@ def _print_problems(matches: list[KnownProblem]) -> None:
         say("No registry entry matches. If it got in your way, note it in your signal.")
     for problem in matches:
         basis = ", outcome-validated" if problem.validated else ""
-        facts = f"{problem.status}, {problem.severity}, runs: {problem.runs}{basis}"
+        facts = f"{problem.status}, {problem.severity}, {counted(problem.runs, 'run')}{basis}"
         say(f"{problem.entry_id} ({facts})", "bold")
         say(f"  {problem.summary}")
         if problem.workaround and problem.workaround != problem.summary:
@@ -94,10 +93,12 @@ def _print_import(done: Imported) -> None:
     if not done.transcripts:
         say("No transcript is new or has changed.")
         return
-    say(
-        f"Transcripts read: {done.transcripts:,}. New turns: {done.turns:,}. "
-        f"Skill runs: {done.skill_runs:,}. New blockers: {done.blockers:,}."
-    )
+    found = [
+        counted(done.turns, "new turn"),
+        counted(done.skill_runs, "skill run"),
+        counted(done.blockers, "new blocker"),
+    ]
+    say(f"Read {counted(done.transcripts, 'transcript')}: {listed(found)}.")
     if done.first_blocker_at:
         say(f"Next: `signalbox run --since {done.first_blocker_at:%Y-%m-%d}` finds what recurs.")
     elif done.turns:

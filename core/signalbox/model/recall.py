@@ -61,6 +61,8 @@ class Hit(Value):
     score: float
     """Orders the results of one search. It means nothing across searches."""
     at: Time
+    excerpt: str
+    """One line of the text, around what matched."""
     item_id: str
     relevant: bool
     """Close enough to the query to put before an agent that did not ask."""

@@ -4,7 +4,7 @@ import math
 from collections.abc import Sequence
 
 from signalbox.recall.ranking import Postings
-from signalbox.recall.words import stems
+from signalbox.recall.words import stems, subject
 
 _MOST_MATCHES_BY_CHANCE = 10
 
@@ -13,7 +13,10 @@ def describes(asked: set[str], pattern: str, *, fewest: int = 2) -> bool:
     """Whether a query's stems share half of themselves, or of one wording, with that wording.
 
     `pattern` has one wording a line. Taken together they would match almost any long prompt.
+    For a summary of two words, its subject is enough.
     """
+    if subject(pattern.partition("\n")[0]) in asked:
+        return True
     for wording in map(stems, pattern.splitlines()):
         shared = len(asked & wording)
         if shared >= fewest and 2 * shared >= min(len(asked), len(wording)):

@@ -5,7 +5,8 @@ import re
 MAX_QUERY_WORDS = 24
 
 _WORD = re.compile(r"[^\W_]+")
-_ENDING = re.compile(r"(?<=\w{3})(?:ations?|ing|ie[sd]|e[sd]|(?<!s)s|e|y)$")
+_ENDINGS = r"(?:ations?|ing|ie[sd]|e[sd]|(?<!s)s|e|y)"
+_ENDING = re.compile(rf"(?<=\w{{3}}){_ENDINGS}$")
 _FILLER = frozenset(
     """
     about after again all also am an and any are aren as at be because been before being both but
@@ -26,6 +27,19 @@ def query_words(text: str) -> list[str]:
 
 def stems(text: str) -> set[str]:
     return {_stem(word) for word in _words(text)}
+
+
+def forms_of(word: str) -> re.Pattern[str]:
+    """Finds the word's inflections in lower-case text."""
+    stem = _stem(word)
+    # The stem leads and the boundary looks back, since `re` finds a literal start far faster.
+    return re.compile(rf"{stem}(?<![^\W_]{stem}){_ENDINGS}?(?![^\W_])")
+
+
+def subject(text: str) -> str | None:
+    """What a terse text such as "jq is not installed" is about: the first of its two stems."""
+    words = _words(text)
+    return _stem(words[0]) if len(words) == 2 else None
 
 
 def _words(text: str) -> list[str]:

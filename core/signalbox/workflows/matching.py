@@ -8,7 +8,7 @@ from signalbox.lookup.items import PATTERNS, Item
 from signalbox.lookup.reader import Reader
 from signalbox.recall import ranking, relevance
 from signalbox.recall.ranking import Postings
-from signalbox.recall.words import query_words, stems
+from signalbox.recall.words import forms_of, query_words, stems
 
 LONGEST_QUERY = 20_000
 
@@ -28,7 +28,7 @@ def match_keywords(
     depth: int,
     limit: int = ranking.CANDIDATES,
 ) -> Matches:
-    """The best items by BM25. Of a word that over `depth` items hold, only the newest count."""
+    """The best items by BM25. A common word puts forward only its newest `depth` items."""
     query = query[:LONGEST_QUERY]
     words = query_words(query)
     sizes = {workspace: items.count(db, workspace) for workspace in workspaces if words}
@@ -36,8 +36,12 @@ def match_keywords(
     if not total:
         return Matches([], {}, set())
     postings = [_postings(db, sizes, word, depth) for word in words]
+    found = items.by_number(db, ranking.best(ranking.rarity_scores(postings, total), limit))
+    texts = {item.number: item.text.lower() for item in found}
+    postings = [
+        _among(texts, word, held, depth) for word, held in zip(words, postings, strict=True)
+    ]
     scores = ranking.rarity_scores(postings, total)
-    found = items.by_number(db, ranking.best(scores, limit))
     asked = stems(query)
     relevant = {
         item.number
@@ -59,3 +63,12 @@ def _postings(db: Reader, sizes: dict[str, int], word: str, depth: int) -> Posti
         numbers += newest
         frequency += ranking.estimate_frequency(newest, depth, size)
     return Postings(frozenset(numbers), frequency)
+
+
+def _among(texts: dict[int, str], word: str, postings: Postings, depth: int) -> Postings:
+    """Which candidates hold the word. Where its list was cut short, their own text says."""
+    holders = postings.numbers.intersection(texts)
+    if len(postings.numbers) >= depth:
+        forms = forms_of(word)
+        holders |= {number for number, text in texts.items() if forms.search(text)}
+    return postings._replace(numbers=holders)

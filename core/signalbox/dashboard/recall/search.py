@@ -8,8 +8,7 @@ from signalbox.model.recall import Hit
 from signalbox.workflows.home import Home
 from signalbox.workflows.queries.recall import list_notebooks, search
 
-_RESULTS = 15
-_PREVIEW_CHARACTERS = 450
+_RESULTS = 10
 _ICONS = {HISTORY: "forum", PATTERNS: "repeat"}
 
 
@@ -56,10 +55,9 @@ def _show_hit(hit: Hit) -> None:
         with st.container(horizontal=True, vertical_alignment="center"):
             st.markdown(_badge(hit.notebook_id, hit.notebook_title), width="content")
             st.caption(f"{text.escape(hit.source, 100)} · {times.full(hit.at)}")
-        is_long = len(hit.text) > _PREVIEW_CHARACTERS
-        text.plain(hit.text[:_PREVIEW_CHARACTERS].rstrip() + "…" if is_long else hit.text)
-        if is_long:
-            with st.expander("Whole text"):
+        text.plain(hit.excerpt)
+        if hit.excerpt != " ".join(hit.text.split()):
+            with st.expander("Whole text", type="compact"):
                 text.plain(hit.text)
         if hit.notebook_id == PATTERNS:
             links.entry(hit.source, "Open the entry")

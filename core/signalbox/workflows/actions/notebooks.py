@@ -1,6 +1,7 @@
 """What people and agents do to notebooks."""
 
 from collections.abc import Sequence
+from datetime import datetime
 
 from signalbox.errors import InvalidInputError, NotFoundError
 from signalbox.model.actor import Actor, Role
@@ -137,7 +138,8 @@ def _add(
     workspace, notebook_id = workspace_of(home, workspace), checked_name(notebook_id, "notebook")
     place = stable_id(workspace, notebook_id)
     thread = stable_id(place, file) if file else None
-    given = [_as_item(note, place, thread, actor) for note in notes]
+    at = now()
+    given = [_as_item(note, place, thread, actor.name, at) for note in notes]
     with home.store.write() as db:
         _open_topic(db, workspace, notebook_id)
         earlier = items.in_thread(db, thread) if thread and replaces else set()
@@ -162,11 +164,9 @@ def _open_topic(db: Connection, workspace: str, notebook_id: str) -> None:
     notebooks.create(db, workspace, notebook_id, words[0].upper() + words[1:])
 
 
-def _as_item(note: Note, place: str, thread: str | None, actor: Actor) -> NewItem:
+def _as_item(note: Note, place: str, thread: str | None, author: str, at: datetime) -> NewItem:
     if not 0 < len(note.text.strip()) <= _LONGEST_NOTE:
         raise InvalidInputError(f"A note takes 1 to {_LONGEST_NOTE:,} characters.")
     text = mask_secrets(storable(note.text.strip()))
-    source = mask_secrets(storable(note.source or actor.name))[:1000]
-    return NewItem(
-        stable_id(place, source, text, length=24), text, source, note.at or now(), thread
-    )
+    source = mask_secrets(storable(note.source or author))[:1000]
+    return NewItem(stable_id(place, source, text, length=24), text, source, note.at or at, thread)

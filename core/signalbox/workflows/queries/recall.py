@@ -12,7 +12,9 @@ from signalbox.lookup.items import PATTERNS, SHARED, Item
 from signalbox.model.recall import Hit, HookError, IndexedTranscript, NewItem, Notebook
 from signalbox.privacy import mask_secrets
 from signalbox.recall import ranking
+from signalbox.recall.excerpts import excerpt
 from signalbox.recall.names import checked_name, storable
+from signalbox.recall.words import stems
 from signalbox.settings.grouping import DEFAULT_MODEL
 from signalbox.store import Connection, items, notebooks, transcripts
 from signalbox.workflows.embedding import embed_query
@@ -20,6 +22,7 @@ from signalbox.workflows.home import Home
 from signalbox.workflows.matching import match_keywords
 
 MOST_RESULTS = 1_000
+_EXCERPT_CHARACTERS = 400
 _DEPTH = 50_000
 # Cosines of the default model. Other models have other scales, so there words decide relevance.
 _UNRELATED_BELOW = 0.15
@@ -44,9 +47,11 @@ def search(home: Home, query: str, *, workspace: str | None = None, limit: int =
     with home.store.read() as db:
         ranked = rank(home, db, [workspace, SHARED], query, vector, limit)[:limit]
         titles = notebooks.of_workspace(db, workspace)
+    asked = stems(query)
     return [
         Hit(
-            text=item.text.partition("\n")[0] if item.notebook_id == PATTERNS else item.text,
+            text=_shown(item),
+            excerpt=excerpt(_shown(item), asked, _EXCERPT_CHARACTERS),
             notebook_id=item.notebook_id,
             notebook_title=titles[item.notebook_id].notebook_title,
             source=item.source,
@@ -140,3 +145,8 @@ def hook_errors(home: Home, limit: int = 50) -> list[HookError]:
 
 def waiting_events(home: Home) -> int:
     return len(spool.waiting(str(home.state_folder)))
+
+
+def _shown(item: Item) -> str:
+    """A pattern is found by any of its wordings, and shown by the first: its summary."""
+    return item.text.partition("\n")[0] if item.notebook_id == PATTERNS else item.text
