@@ -6,7 +6,7 @@ from types import MappingProxyType
 import pytest
 from sqlalchemy import delete, select
 
-from signalbox.store import sources
+from signalbox.store import bulk, sources
 from signalbox.store.tables.notes import notes, texts
 from signalbox.store.tables.signals import escalations, runs, signals
 from signalbox.workflows import receiver
@@ -158,3 +158,15 @@ def test_a_sender_can_be_held_to_its_projects(home, projects, stored):
     assert len(result.rejected) == 3 - len(stored)
     with home.store.read() as db:
         assert sources.rejections(db) == []
+
+
+def test_a_large_batch_gives_back_the_cache_that_it_borrowed(home):
+    with home.store.write() as db:
+
+        def cache_kib():
+            return -db.exec_driver_sql("PRAGMA cache_size").scalar_one()
+
+        usual = cache_kib()
+        with bulk.room_for(db, 50_000):
+            assert cache_kib() > usual
+        assert cache_kib() == usual
