@@ -81,9 +81,10 @@ def _from_entry(entry: Entry, only: str | None) -> _Item | None:
     if entry.status not in OPEN_STATUSES or not evidence.affected_skills:
         return None
     skill = only if only and only in evidence.affected_skills else evidence.affected_skills[0]
+    runs = counted(evidence.signal_count, "run")
     what = entry.pattern_summary.rstrip(".") if entry.rule else f"It recurs as {entry.dimension}"
     reasons = [
-        f"{what}: {counted(evidence.signal_count, 'run')}, the last on {evidence.last_seen:%Y-%m-%d}.",
+        f"{what}: {runs}, the last on {evidence.last_seen:%Y-%m-%d}.",
         f"Its entry is {entry.severity} and {entry.status}.",
     ]
     if others := [name for name in evidence.affected_skills if name != skill]:

@@ -101,8 +101,9 @@ def _new_champions(
         )
         if is_proven and (skill.avg_quality or 0) > default.avg_quality:
             message = (
-                f"For {task_type}, {name} has a quality of {skill.avg_quality:.2f} over {skill.rated_uses:,} "
-                f"rated uses, against {default.avg_quality:.2f} over {default.rated_uses:,} "
+                f"For {task_type}, {name} has a quality of {skill.avg_quality:.2f} "
+                f"over {skill.rated_uses:,} rated uses, "
+                f"against {default.avg_quality:.2f} over {default.rated_uses:,} "
                 f"for the default, {default_name}."
             )
             yield Alert.raised(AlertKind.NEW_CHAMPION, name, message, task_type)

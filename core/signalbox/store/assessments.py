@@ -25,7 +25,7 @@ def time_before_latest(db: Connection, count: int) -> datetime | None:
 def assessed_runs(
     db: Connection, after: datetime | None, until: datetime | None, skill: str | None
 ) -> dict[str, AssessedRun]:
-    """Runs of work and of coordination, each with its latest confidence and its rating by run id."""
+    """Runs of work and of coordination, each with its latest confidence and rating."""
     of_skill = true() if skill is None else _run.skill == skill
     query = select(
         *(_run.run_key, _run.run_id, _run.last_at, _run.agent, _run.skill, _run.model),

@@ -49,9 +49,7 @@ def confidence_against_quality(pairs: Sequence[Pair]) -> None:
     chart.update_yaxes(range=[-0.5, 5.6], dtick=1, zeroline=False)
     chart.update_layout(legend_itemsizing="constant")
     charts.show(chart, "pairs", alt="Runs by confidence and rating")
-    st.caption(
-        "Each bubble counts runs. Below the diagonal, agents thought better of their work than the rater did."
-    )
+    st.caption("Each bubble counts runs. Below the diagonal, confidence was above the rating.")
 
 
 def gaps_with_intervals(summaries: Sequence[GapSummary]) -> None:

@@ -115,9 +115,8 @@ def _whose(run: Pair | AssessedRun) -> str:
 def _story(home: Home, run_key: str) -> None:
     for stored in reversed(signals_of_run(home, run_key, limit=10)):
         signal = stored.signal
-        st.markdown(
-            f"{palette.badge(signal.kind)} {text.escape(signal.agent_name)}, {times.full(signal.timestamp)}"
-        )
+        origin = text.escape(f"{signal.agent_name}, {times.full(signal.timestamp)}")
+        st.markdown(f"{palette.badge(signal.kind)} {origin}")
         text.field("Reason", signal.reason)
         for dimension, notes in signal.patterns.items():
             text.field(text.escape(dimension), "\n".join(notes))

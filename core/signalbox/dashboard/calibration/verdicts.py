@@ -26,7 +26,8 @@ def sentence(gap: GapSummary) -> str:
     if gap.mean_gap is None:
         return "No run has both a confidence and a rating."
     doubt = f" (95% interval {words})" if (words := interval(gap)) else ""
-    said = f"Confidence minus rating is **{gap.mean_gap:+.1f}**{doubt} over {text.count(gap.pairs, 'run')}."
+    runs = text.count(gap.pairs, "run")
+    said = f"Confidence minus rating is **{gap.mean_gap:+.1f}**{doubt} over {runs}."
     if gap.hedging:
         said += " Confidence barely varies."
     if gap.predicts_quality is not None:

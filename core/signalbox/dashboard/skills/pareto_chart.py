@@ -32,7 +32,8 @@ def show(board: SkillBoard) -> None:
     if not dots or board.mean_cost is None or board.mean_quality is None:
         st.info(
             "No skill has both a rating and a token cost yet. Ratings come from outcome signals, "
-            "and costs from a signal's `usage` or from transcripts. `signalbox skills log` adds either."
+            "and costs from a signal's `usage` or from transcripts. "
+            "`signalbox skills log` adds either."
         )
         return
     chart = charts.figure(height=_HEIGHT, x="Tokens a run", y="Quality")
@@ -46,7 +47,8 @@ def show(board: SkillBoard) -> None:
             filters.put(skill=name[0])
             st.rerun()
     notes = [
-        "Up and to the left is better. No skill beats one on the frontier. Click a skill to open it."
+        "Up and to the left is better. No skill beats one on the frontier.",
+        "Click a skill to open it.",
     ]
     if unlabelled:
         notes.append(f"Point at the {unlabelled} that have no room for a name.")

@@ -1,6 +1,7 @@
 """Numbers as people and spreadsheets write them, with a point or a comma for decimals."""
 
 import re
+import unicodedata
 from collections.abc import Iterable
 from typing import Literal
 
@@ -55,7 +56,7 @@ def read_count(text: str, mark: DecimalMark | None) -> int:
 
 
 def _readings(text: str) -> dict[str, float]:
-    text = _SPACING.sub("", text)
+    text = _SPACING.sub("", unicodedata.normalize("NFKC", text))
     if not re.match(r"-?[.,]?\d", text):
         return {}
     return {

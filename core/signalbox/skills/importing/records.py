@@ -15,6 +15,8 @@ from signalbox.skills.importing.columns import choose_columns, is_header
 _DELIMITERS = ",;\t|"
 _LINES_BEFORE_HEADER = 50
 _BETWEEN_OBJECTS = re.compile(r"[\s,]*")
+_OUTER_FENCES = re.compile(r"\A\s*```\w*$|^```\s*\Z", re.MULTILINE)
+_TRAILING_COMMA = re.compile(r",\s*\}[ ,]*$", re.MULTILINE)
 _NO_VALUE = {"", "null", "none", "nan", "na", "n/a", "#n/a", "-", "–", "—", "\\n"}
 
 
@@ -61,7 +63,8 @@ def from_rows(rows: Iterable[Mapping[str, object]]) -> Sheet:
 
 def from_text(text: str) -> Sheet:
     """JSON Lines, a JSON array, or delimited text."""
-    text = text.replace("\r\n", "\n").replace("\r", "\n").rstrip("\x1a\0")
+    text = text.replace("\r\n", "\n").replace("\r", "\n").replace("\0", "").rstrip("\x1a")
+    text = _OUTER_FENCES.sub("", text)
     is_json = re.match(r"(?:\s*(?:#|//).*\n)*\s*(?:\[\s*)?(?:\{|\]\s*$)", text)
     return _from_json(text) if is_json else _from_delimited(text)
 
@@ -70,7 +73,7 @@ def _from_json(text: str) -> Sheet:
     sheet = Sheet(typed=True)
     if text.lstrip().startswith("["):
         text = text.replace("[", " ", 1).rstrip().removesuffix("]")
-    for line, value in _json_values(text):
+    for line, value in _json_values(_TRAILING_COMMA.sub(_without_comma, text)):
         if isinstance(value, dict):
             sheet.add(f"line {line}", value)
         else:
@@ -78,8 +81,12 @@ def _from_json(text: str) -> Sheet:
     return sheet
 
 
+def _without_comma(match: re.Match[str]) -> str:
+    return match[0][1:]
+
+
 def _json_values(text: str) -> Iterator[tuple[int, object]]:
-    """Each value with its line. What does not parse is None, and reading goes on at the next line."""
+    """Each value with its line. What does not parse is None, and the next line is tried."""
     decoder, line, start, position = json.JSONDecoder(), 1, 0, 0
     while (gap := _BETWEEN_OBJECTS.match(text, position)) and gap.end() < len(text):
         line += text.count("\n", start, gap.end())

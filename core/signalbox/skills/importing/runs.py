@@ -83,11 +83,11 @@ def explain(error: ValueError) -> str:
     )
 
 
-def read_quality(text: str, scale: float | None, mark: DecimalMark | None = ".") -> float:
+def read_quality(text: str, scale: float | None) -> float:
     if stated := _OUT_OF.fullmatch(text):
         text, scale = stated[1], int(stated[2] or 100)
     # No scale runs to a thousand, so either mark is a decimal one.
-    number = read_number(text, "," if "," in text else mark or ".")
+    number = read_number(text, "," if "," in text else ".")
     if scale is None and number > 1:
         raise AmbiguousError(
             f"the quality {text} is not between 0 and 1. "
@@ -130,7 +130,7 @@ def _read(record: Record, conventions: Conventions, read_time: TimeReader) -> Sk
         | counts
         | {
             "timestamp": timestamp,
-            "quality_score": quality and read_quality(quality, conventions.quality_scale, mark),
+            "quality_score": quality and read_quality(quality, conventions.quality_scale),
             "duration_seconds": _duration(cells, mark),
             "outcome": _OUTCOMES.get(outcome, outcome) or None,
         }

@@ -32,7 +32,7 @@ def import_log(
     table: str | None = None,
     progress: Progress = silent,
 ) -> ImportResult:
-    """A bad row is rejected alone. A value with two readings stops the file before any is stored."""
+    """A bad row is rejected alone. A value with two readings stops the whole file."""
     actor.require(Role.OPERATOR, "import a performance log")
     try:
         sheet = _open(path, table)
@@ -53,7 +53,8 @@ def import_log(
             new_rows += record(db, arrivals, "import")
         accepted += len(arrivals)
     refresh_tallies(home)
-    unread = f"These columns were not read: {', '.join(h or '(unnamed)' for h in sorted(sheet.ignored))}."
+    ignored = ", ".join(heading or "(unnamed)" for heading in sorted(sheet.ignored))
+    unread = mask_secrets(f"These columns were not read: {ignored}.")
     return ImportResult(
         accepted=accepted,
         merged=accepted - new_rows,

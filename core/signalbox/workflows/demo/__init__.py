@@ -1,1 +1,1 @@
-"""A home full of sample data, made by replaying five weeks of real cycles and scripted decisions."""
+"""A home full of sample data, made by replaying real cycles and scripted decisions."""

@@ -65,7 +65,7 @@ def open_alerts(home: Home, as_of: datetime) -> list[Alert]:
 
 
 def all_alerts(home: Home, as_of: datetime) -> tuple[list[Alert], list[Alert]]:
-    """The alerts whose conditions are met: those that are open, and those that a decision closed."""
+    """The alerts whose conditions are met: the open ones, and those that a decision closed."""
     with home.store.read() as db:
         return _alerts(home, db, tallies.totals(db, _KEYS, as_of), as_of)
 
