@@ -1,7 +1,9 @@
+import json
+
 import pytest
 
 from tests.support.pages import open_page, press, register, words
-from tests.support.signals import DOCKER_DOWN, KEY_ROTATION, execution, noting
+from tests.support.signals import DOCKER_DOWN, KEY_ROTATION, execution, noting, scoring
 
 
 @pytest.fixture
@@ -55,6 +57,12 @@ def test_an_entry_is_given_an_owner_and_merged(box, patterns):
     press(page, "Merge")
     merged = box.entries()[0]
     assert (merged.owner, merged.resolution.resolution_type) == ("docs-team", "superseded")
+
+
+def test_a_health_entry_charts_its_skills_scores(box, patterns):
+    box.run(4, scoring(1, [3, 2, 2, 1]) + scoring(3, [1, 2]) + scoring(3, [5], skill="other"))
+    [chart] = patterns(entry=box.entry().entry_id).get("plotly_chart")
+    assert json.loads(chart.proto.spec)["data"][0]["y"] == [2, 1.5]
 
 
 def test_an_unknown_entry_is_a_message(patterns):

@@ -38,8 +38,9 @@ def latest_time(db: Connection, until: datetime) -> datetime | None:
     return moment
 
 
-def count_since(db: Connection, since: datetime) -> int:
-    return db.scalar(select(func.count()).where(signals.c.occurred_at > since)) or 0
+def latest_arrival(db: Connection) -> datetime | None:
+    moment: datetime | None = db.scalar(select(func.max(signals.c.received_at)))
+    return moment
 
 
 def count_reviews(db: Connection, since: datetime) -> dict[ReviewKind, int]:

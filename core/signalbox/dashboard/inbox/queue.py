@@ -73,6 +73,7 @@ def _cards(home: Home, actor: Actor, queue: EscalationPage, state: str) -> None:
 
 
 def _table(home: Home, actor: Actor, queue: EscalationPage, *, snoozed: bool) -> None:
+    st.caption("Tick the ones to act on. This table does not refresh by itself.")
     listed = queue.items
     if offset := filters.page(queue.total, _MOST_LOADED, "queue_page"):
         further = escalations.open_escalations(
@@ -95,11 +96,10 @@ def _table(home: Home, actor: Actor, queue: EscalationPage, *, snoozed: bool) ->
     ticked = tables.show(rows, "escalations", select="multi-row", ids=ids, columns=_wide("Cause"))
     if ticked:
         escalation_card.show(home, actor, [listed[n] for n in ticked], key="ticked")
-    else:
-        st.caption("Tick the ones to act on. This table does not refresh by itself.")
 
 
 def _closed(home: Home) -> None:
+    st.caption(f"The latest {_MOST_LOADED}. One that its own run closed is listed after a cycle.")
     rows = [
         {
             "Closed": e.closed_at,

@@ -35,11 +35,13 @@ def show(home: Home) -> None:
         more = " or more" if found.total == RECENT_SIGNALS else ""
         among = f" among the newest {RECENT_SIGNALS:,}" if found.since else ""
         st.caption(
-            f"{matches}{more}{among}. Tick one to read it." if found.total else f"No match{among}."
+            f"{matches}{more}{among}. Tick one to read it." if found.total else f"No match{among}.",
+            width="content",
         )
         if found.since or everywhere:
             filters.toggle("Search older signals too", "older", help="Slower on a large store.")
-        offset = filters.page(found.total, _PAGE)
+    table = st.container()
+    offset = filters.page(found.total, _PAGE)
     listed = list_signals(
         home, signal_type=kind, search=search, since=found.since, limit=_PAGE, offset=offset
     )
@@ -47,7 +49,11 @@ def show(home: Home) -> None:
         ids = [stored.signal_id for stored in listed]
         rows = [_row(stored) for stored in listed]
         columns = {"Says": st.column_config.TextColumn(width="large")}
-        for n in tables.show(rows, "signals", select="single-row", ids=ids, columns=columns):
+        with table:
+            ticked = tables.show(
+                rows, "signals", select="single-row", ids=ids, columns=columns, visible_rows=9
+            )
+        for n in ticked:
             _in_full(home, listed[n])
 
 

@@ -74,7 +74,7 @@ def _figures(entry: Entry) -> None:
 def _evidence(entry: Entry) -> None:
     st.subheader("In the agents’ words" if entry.group_id else "Evidence", anchor=False)
     with st.container(gap="xsmall", key="quotes"):
-        for example in entry.examples[:_EXAMPLES_AT_FIRST]:
+        for example in entry.examples[:_EXAMPLES_AT_FIRST] or [entry.history[0].reason or ""]:
             text.plain(example)
     if more := entry.examples[_EXAMPLES_AT_FIRST:]:
         with st.expander(f"{len(more)} more", type="compact"), st.container(key="more-quotes"):

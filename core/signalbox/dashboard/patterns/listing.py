@@ -27,6 +27,7 @@ def show(home: Home, actor: Actor, entries: list[Entry]) -> None:
     elif not listed:
         st.info("No entry matches these filters.", icon=":material/filter_alt:")
     elif several:
+        st.caption("Tick the entries to act on.")
         ids = [entry.uid for entry in listed]
         rows = [_row(entry) for entry in listed]
         columns = {"Summary": st.column_config.TextColumn(width="large")}

@@ -54,7 +54,6 @@ def for_one(home: Home, actor: Actor, entry: Entry) -> None:
 
 def for_several(home: Home, actor: Actor, ticked: list[Entry]) -> None:
     if not ticked:
-        st.caption("Tick the entries to act on.")
         return
     with st.container(horizontal=True, gap="xsmall"):
         for move in _LOOKS:

@@ -1,13 +1,15 @@
-"""An entry's runs per day, with its detection and its fixes marked."""
+"""An entry's runs, or its skill's scores, on each day, with its detection and its fixes marked."""
 
-from datetime import UTC, datetime, time, timedelta
+from datetime import UTC, date, datetime, time, timedelta
 
+import plotly.graph_objects as go
 import streamlit as st
 
-from signalbox.dashboard import charts, palette, times
+from signalbox.dashboard import charts, palette, text, times
 from signalbox.model.entry import Entry, Move
 from signalbox.model.time import now
 from signalbox.workflows.home import Home
+from signalbox.workflows.queries.patterns import DailyScores, scores_per_day
 from signalbox.workflows.queries.registry import occurrences_per_day
 
 _DAY = timedelta(days=1)
@@ -15,31 +17,67 @@ _LONGEST_QUIET_SHOWN = timedelta(days=30)
 
 
 def show(home: Home, entry: Entry) -> None:
-    if not (per_day := occurrences_per_day(home, entry)):
-        return
-    noons = [datetime.combine(day, time(12), UTC) for day, _ in per_day]
-    fixes = [event.at for event in entry.history if event.move is Move.COMPLETE]
+    if per_day := occurrences_per_day(home, entry):
+        _draw("Occurrences", _runs(per_day), entry, [_noon(day) for day, _ in per_day])
+    elif scores := scores_per_day(home, entry):
+        noons = [_noon(day.start.date()) for day in scores]
+        _draw("The skill’s scores", _scores(scores, noons), entry, noons)
+
+
+def _runs(per_day: list[tuple[date, int]]) -> go.Figure:
     chart = charts.figure(height=240, y="Runs a day")
     chart.add_bar(
-        x=[times.local(noon) for noon in noons],
+        x=[times.local(_noon(day)) for day, _ in per_day],
         y=[runs for _, runs in per_day],
-        text=[f"{day.day} {day:%b %Y}" for day, _ in per_day],
-        textposition="none",
+        customdata=[f"{day.day} {day:%b %Y}" for day, _ in per_day],
         width=_DAY.total_seconds() * 800,
         marker_color=palette.SERIES[0],
-        hovertemplate="%{y} on %{text} (UTC)<extra></extra>",
-    )
-    charts.mark_time(chart, entry.detected_at, "detected", palette.NEUTRAL, side="left")
-    for fixed_at in fixes:
-        charts.mark_time(chart, fixed_at, "fix", palette.GOOD, side="right")
-    # The quiet after a fix is the point of the chart, so it runs on to today.
-    moments = [*noons, entry.detected_at, *fixes]
-    end = max(*moments, min(now(), max(moments) + _LONGEST_QUIET_SHOWN))
-    start = min(*moments, end - 6 * _DAY)
-    chart.update_xaxes(
-        range=[times.local(start - _DAY), times.local(end + _DAY)], tickformat="%-d %b"
+        hovertemplate="%{y} on %{customdata} (UTC)<extra></extra>",
     )
     if (most := max(runs for _, runs in per_day)) < 6:
         chart.update_yaxes(dtick=1, range=[0, most + 1])
-    st.subheader("Occurrences", anchor=False)
-    charts.show(chart, "occurrences", alt="Runs a day that met this problem")
+    return chart
+
+
+def _scores(days: list[DailyScores], noons: list[datetime]) -> go.Figure:
+    chart = charts.figure(height=280, y="Mean of the day")
+    series = (
+        ("Its own confidence", [day.confidence for day in days], palette.ACTIVE, "circle"),
+        ("Reviewers’ rating", [day.quality for day in days], palette.CHECKING, "diamond"),
+    )
+    for name, means, tone, symbol in series:
+        chart.add_scatter(
+            x=[times.local(noon) for noon in noons],
+            y=means,
+            name=name,
+            mode="lines+markers",
+            connectgaps=True,
+            line={"color": palette.HEX[tone], "width": 1.5},
+            marker={"symbol": symbol, "size": 8},
+            customdata=[text.count(day.runs, "run") for day in days],
+            hovertemplate="%{y:.1f}, on a day of %{customdata}",
+        )
+    chart.update_yaxes(range=[-0.2, 5.3], dtick=1)
+    chart.update_layout(legend={"y": -0.15, "yanchor": "top"})
+    return chart
+
+
+def _draw(title: str, chart: go.Figure, entry: Entry, days: list[datetime]) -> None:
+    fixes = [event.at for event in entry.history if event.move is Move.COMPLETE]
+    charts.mark_time(chart, entry.detected_at, "detected", palette.NEUTRAL, side="left")
+    for fixed_at in fixes:
+        charts.mark_time(chart, fixed_at, "fix", palette.GOOD)
+    # The quiet after a fix is the point of the chart, so it runs on to today.
+    moments = [*days, entry.detected_at, *fixes]
+    end = max(*moments, min(now(), max(moments) + _LONGEST_QUIET_SHOWN))
+    start = min(*moments, end - 6 * _DAY)
+    chart.update_xaxes(
+        range=[times.local(start - _DAY), times.local(end + _DAY)],
+        tickformat="%-d %b" if end - start < 180 * _DAY else "%b %Y",
+    )
+    st.subheader(title, anchor=False)
+    charts.show(chart, "occurrences", alt=f"{title} on each day, with the fix marked")
+
+
+def _noon(day: date) -> datetime:
+    return datetime.combine(day, time(12), UTC)

@@ -43,12 +43,9 @@ def usual_span(home: Home) -> Span:
 
 
 def pulse(home: Home) -> object:
-    """A cheap value that changes when a recent signal arrives or an escalation changes."""
-    # Whole days, or signals that age out of the count would look like news.
-    midnight = now().replace(hour=0, minute=0, second=0, microsecond=0)
+    """A cheap value that changes when a signal arrives or an escalation changes."""
     with home.store.read() as db:
-        recent = inbox.count_since(db, midnight - PERIODS[1])
-        return recent, signals.time_of_nth_newest(db, 1), escalations.pulse(db)
+        return inbox.latest_arrival(db), escalations.pulse(db)
 
 
 def count_reviews(home: Home, since: datetime) -> dict[ReviewKind, int]:

@@ -1,16 +1,20 @@
 """The registry as people work through it: entries with their moves, and groups not yet in it."""
 
 from collections.abc import Iterable
+from datetime import timedelta
 from typing import NamedTuple
 
 from signalbox.model.entry import Entry, Move, Status
 from signalbox.model.pattern import Pattern, PatternState
 from signalbox.model.report import Report
 from signalbox.registry.lifecycle import moves_for_people
-from signalbox.store import entries, groups
+from signalbox.store import daily_scores, entries, groups
+from signalbox.store.daily_scores import DailyScores as DailyScores
 from signalbox.workflows.home import Home
 
 ACTIVE = (Status.DETECTED, Status.ACKNOWLEDGED, Status.IN_PROGRESS, Status.VERIFYING)
+_MARGIN = timedelta(days=14)
+_LONGEST_TREND = timedelta(days=45)
 
 
 class Unregistered(NamedTuple):
@@ -53,6 +57,16 @@ def merge_targets(entry: Entry, listed: Iterable[Entry]) -> list[Entry]:
         for other in by_priority(listed)
         if other.dimension == entry.dimension and other.uid != entry.uid and not other.is_retired
     ]
+
+
+def scores_per_day(home: Home, entry: Entry) -> list[DailyScores]:
+    """A health entry's skill, from before its detection until after its latest event."""
+    if not entry.rule or not entry.evidence.affected_skills:
+        return []
+    until = max(entry.evidence.last_seen, entry.history[-1].at) + _MARGIN
+    after = max(entry.detected_at - _MARGIN, until - _MARGIN - _LONGEST_TREND)
+    with home.store.read() as db:
+        return daily_scores.of_skill(db, entry.evidence.affected_skills[0], after, until)
 
 
 def unregistered(home: Home, report: Report) -> Unregistered:

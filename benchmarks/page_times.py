@@ -1,0 +1,112 @@
+"""Times each dashboard page on a large store, beside a store that holds only the window.
+
+`python benchmarks/page_times.py [--signals 1000000] [--keep FOLDER] [PAGE...]`
+
+A time is the processor time of one drawing on the server, in a new session: the median of five,
+after a first that loads the modules.
+"""
+
+import argparse
+import json
+import logging
+import os
+import random
+import statistics
+import tempfile
+import time
+from datetime import UTC, datetime, timedelta
+from pathlib import Path
+from urllib.parse import parse_qsl
+
+from streamlit.testing.v1 import AppTest
+
+from signalbox.dashboard import links
+from signalbox.workflows.cycle import run_cycle
+from signalbox.workflows.home import Home
+from signalbox.workflows.queries.registry import list_entries
+
+IN_WINDOW = 10_000
+ROUNDS = 5
+PAGES = (
+    "inbox",
+    "inbox?view=activity",
+    "inbox?view=signals",
+    "inbox?view=signals&q=nowhere",
+    "patterns",
+    "patterns?entry={entry}",
+    *("proposals", "clusters", "calibration", "skills", "recall", "routines", "loop"),
+)
+_COMMONEST_NOTE = "The runbook does not explain how to rotate the signing key"
+_THINGS = ("docker", "proxy", "lockfile", "schema", "queue", "invoice", "terraform", "locale")
+_TROUBLES = ("times out", "has no docs", "needs a password", "is out of date", "fails on Windows")
+
+
+def write_load(file: Path, total: int) -> None:
+    """10,000 signals a week up to now. Of 1,000,000, 50,000 runs share one note."""
+    rng, now, step = random.Random(0), datetime.now(UTC), timedelta(days=6.5) / IN_WINDOW
+    with file.open("w", encoding="utf-8") as lines:
+        for number in range(0, total, 5):  # Three runs, two of them rated.
+            for nth in range(3):
+                at = (now - step * (total - number - nth)).isoformat()
+                run = {"run_id": f"{rng.getrandbits(128):032x}", "timestamp": at}
+                note = f"The {rng.choice(_THINGS)} step {rng.choice(_TROUBLES)}"
+                work = {
+                    "subtype": "blocked" if rng.random() < 0.02 else "done",
+                    "agent_name": f"agent-{rng.randrange(200)}",
+                    "skill_used": f"skill-{rng.randrange(40)}",
+                    "self_assessment": {"confidence": rng.randint(3, 5), "accuracy": 4},
+                    "patterns": {"tsg_gap": note if number % 20 else _COMMONEST_NOTE},
+                    "usage": {"tokens_in": rng.randrange(90_000), "tokens_out": 4000},
+                }
+                print(json.dumps(run | work | ({"patterns": {}} if nth else {})), file=lines)
+                if nth:
+                    print(json.dumps(run | {"quality_rating": rng.randint(2, 5)}), file=lines)
+
+
+def build(folder: Path, total: int) -> str:
+    """A home after its first cycle. Gives the id of its largest entry."""
+    is_new = not folder.exists()
+    home = Home.open(folder)
+    if is_new:
+        write_load(folder / "load.jsonl", total)
+        run_cycle(home, [folder / "load.jsonl"])
+    largest = max(list_entries(home), key=lambda entry: entry.evidence.signal_count)
+    print(f"{total:,} signals; the largest entry has {largest.evidence.signal_count:,} runs")
+    home.close()
+    return largest.entry_id
+
+
+def seconds_to_draw(folder: Path, address: str) -> float:
+    os.environ["SIGNALBOX_HOME"] = str(folder)
+    name, _, query = address.partition("?")
+    rounds = []
+    for _round in range(ROUNDS + 1):
+        page = AppTest.from_file(str(links.file(name)), default_timeout=900)
+        page.query_params.update(parse_qsl(query))
+        started = time.process_time()
+        page.run()
+        rounds.append(time.process_time() - started)
+        if page.exception:
+            raise SystemExit(f"{address} failed: {page.exception[0].message}")
+    return statistics.median(rounds[1:])
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("pages", nargs="*", default=PAGES)
+    parser.add_argument("--signals", type=int, default=1_000_000)
+    parser.add_argument("--keep", type=Path, help="build the homes here, or reuse them")
+    options = parser.parse_args()
+    logging.disable(logging.WARNING)  # Streamlit warns of every call made outside a server.
+    with tempfile.TemporaryDirectory() as scratch:
+        root = options.keep or Path(scratch)
+        sizes = (IN_WINDOW, options.signals)
+        homes = {root / str(size): build(root / str(size), size) for size in sizes}
+        print(f"{'Page':32}{sizes[0]:>12,}{sizes[1]:>12,}{'Ratio':>8}")
+        for page in options.pages:
+            small, large = (seconds_to_draw(h, page.format(entry=e)) for h, e in homes.items())
+            print(f"{page:32}{small:>10.2f} s{large:>10.2f} s{large / small:>8.1f}", flush=True)
+
+
+if __name__ == "__main__":
+    main()
