@@ -5,11 +5,13 @@ from dataclasses import dataclass, field, replace
 
 import numpy as np
 
-from signalbox.grouping.encoder import Matrix
+from signalbox.grouping.encoder import Indices, Matrix
 from signalbox.grouping.linkage import link
 from signalbox.grouping.similarity import Notes
 
 EXAMPLES = 6
+ESTABLISHED = 3
+_BETWEEN_GROUPS = 0.5
 
 
 @dataclass(eq=False)
@@ -31,12 +33,25 @@ class Cluster:
         self.examples = self.examples or self.notes[: None if self.is_decided else EXAMPLES]
 
     def joined_by(self, notes: Iterable[int]) -> "Cluster":
-        """It keeps its examples, so that it cannot drift after its newest notes."""
-        return replace(self, notes=sorted({*self.notes, *notes}))
+        """Its examples are never replaced, so that it cannot drift after its newest notes."""
+        joining = sorted(set(notes) - set(self.notes))
+        examples = self.examples + joining[: max(EXAMPLES - len(self.examples), 0)]
+        return replace(self, notes=sorted(self.notes + joining), examples=examples)
 
 
 def examples_of(clusters: Iterable[Cluster]) -> list[int]:
     return [note for cluster in clusters for note in cluster.examples]
+
+
+def shared_background(usual: Matrix, sizes: Indices, first: Indices, second: Indices) -> Matrix:
+    """The background of pairs of notes, given each note's own and the size of its cluster.
+
+    A problem that many report is its own background, and first forms one group for each wording.
+    So two groups that are plainly alike are joined, however crowded their surroundings.
+    """
+    mean = (usual[first] + usual[second]) / 2
+    are_groups = np.minimum(sizes[first], sizes[second]) >= ESTABLISHED
+    return np.where(are_groups, mean.clip(max=_BETWEEN_GROUPS), mean)
 
 
 def merge(notes: Notes, units: list[Cluster], backgrounds: Matrix, margin: float) -> list[Cluster]:
@@ -44,8 +59,11 @@ def merge(notes: Notes, units: list[Cluster], backgrounds: Matrix, margin: float
     if len(units) == 1:
         return units
     examples = examples_of(units)
-    scores = notes.likeness(examples) - (backgrounds[examples, None] + backgrounds[examples]) / 2
     sizes = np.array([len(unit.examples) for unit in units])
+    rows = np.arange(len(examples))
+    scores = notes.likeness(examples) - shared_background(
+        backgrounds[examples], np.repeat(sizes, sizes), rows[:, None], rows
+    )
     starts = np.cumsum(sizes) - sizes
     to_units = np.add.reduceat(scores, starts, axis=1) / sizes
     means = np.add.reduceat(to_units, starts, axis=0) / sizes[:, None]
@@ -62,8 +80,8 @@ def merge(notes: Notes, units: list[Cluster], backgrounds: Matrix, margin: float
         if len(found) == 1:
             merged.append(units[found[0]])
         else:
-            rows = [row for n in found for row in range(starts[n], starts[n] + sizes[n])]
-            merged.append(_join([units[n] for n in found], scores[np.ix_(rows, rows)]))
+            inner = [row for n in found for row in range(starts[n], starts[n] + sizes[n])]
+            merged.append(_join([units[n] for n in found], scores[np.ix_(inner, inner)]))
     return merged
 
 

@@ -67,4 +67,4 @@ def open_encoder(model: str) -> Encoder:
 
 def unit_rows(rows: Matrix) -> Matrix:
     lengths: Matrix = np.linalg.norm(rows, axis=1, keepdims=True)
-    return rows / np.maximum(lengths, np.float32(1e-12))
+    return rows / lengths.clip(min=1e-12)

@@ -6,12 +6,11 @@ from dataclasses import replace
 
 import numpy as np
 
-from signalbox.grouping.clusters import EXAMPLES, Cluster, examples_of, merge
+from signalbox.grouping.clusters import ESTABLISHED, Cluster, examples_of, merge, shared_background
 from signalbox.grouping.linkage import islands
 from signalbox.grouping.neighbours import nearest
-from signalbox.grouping.similarity import NEIGHBOURS, Notes, background
+from signalbox.grouping.similarity import COPY, NEIGHBOURS, Notes, background
 
-_COPY = 0.92
 _REACH = 10
 _LARGEST_MATRIX = 600
 _MAX_PASSES = 6
@@ -36,7 +35,7 @@ def form(
         # A crowd is its own background and hides what lies beyond. Now that a few examples stand
         # for it, look again.
         unchanged = set(units)
-        seeds = [c for c in merged if c not in unchanged and len(c.notes) > EXAMPLES]
+        seeds = [c for c in merged if c not in unchanged and len(c.notes) >= ESTABLISHED]
     return _return_strays(known, clusters)
 
 
@@ -50,7 +49,7 @@ def _place_copies(
     copies: dict[Cluster, list[int]] = defaultdict(list)
     alone = []
     for row, note in enumerate(new):
-        if pool and cosines[row, 0] >= _COPY:
+        if pool and cosines[row, 0] >= COPY:
             copies[owners[pool[positions[row, 0]]]].append(note)
         else:
             alone.append(Cluster([note]))
@@ -91,9 +90,10 @@ def _merge_near(
     # Two clusters can only merge if some pair of their notes reaches the margin.
     rows, ranks = np.nonzero(positions < len(examples))
     others = positions[rows, ranks]
-    excess = likeness[rows, ranks] - (usual[rows] + usual[others]) / 2
+    sizes = [len(unit.examples) for unit in units]
+    excess = likeness[rows, ranks] - shared_background(usual, np.repeat(sizes, sizes), rows, others)
     strongest_first = np.argsort(-excess, kind="stable")[: np.count_nonzero(excess >= margin)]
-    owners = np.repeat(np.arange(len(units)), [len(unit.examples) for unit in units])
+    owners = np.repeat(np.arange(len(units)), sizes)
     edges = np.column_stack([owners[rows], owners[others]])[strongest_first]
     return [
         cluster

@@ -9,6 +9,7 @@ from math import log, sqrt
 import numpy as np
 
 from signalbox.grouping.encoder import Indices, Matrix
+from signalbox.grouping.twins import twins
 from signalbox.grouping.vagueness import is_vague
 from signalbox.grouping.wording import FUNCTION_WORDS, stem, words
 
@@ -17,6 +18,8 @@ from signalbox.grouping.wording import FUNCTION_WORDS, stem, words
 # It also underrates a terse note beside a long one.
 _COSINE, _TERMS, _PHRASING, _LENGTH_GAP = 0.9, 0.1, -0.15, 0.03
 _WIDEST_GAP = 2
+COPY = 0.92
+"""From this cosine on, two notes are all but the same."""
 
 NEIGHBOURS = 30
 # The note itself comes first, and the next three may be about its own problem.
@@ -34,7 +37,7 @@ class Notes:
     """Notes by position. Wording is analysed only for those that come to be compared."""
 
     def __init__(self, gists: Sequence[str], vectors: Matrix) -> None:
-        self.vectors = vectors
+        self.vectors, self._gists = vectors, gists
         self.is_vague = cache(lambda note: is_vague(gists[note]))
         self._wording = cache(lambda note: _terms_and_phrases(gists[note]))
         self._lengths = np.log([text.count(" ") + 2 for text in gists], dtype=np.float32)
@@ -45,6 +48,9 @@ class Notes:
         terms, phrases = zip(*map(self._wording, notes), strict=True)
         scores = self._without_wording(notes, np.array(notes), vectors @ vectors.T)
         scores += _TERMS * _overlaps(terms) + _PHRASING * _overlaps(phrases)
+        for first, second in twins([self._gists[note] for note in notes]):
+            if vectors[first] @ vectors[second] < COPY:
+                scores[first, second] = scores[second, first] = 0
         return scores
 
     def likeness_to(self, notes: Sequence[int], neighbours: Indices, cosines: Matrix) -> Matrix:

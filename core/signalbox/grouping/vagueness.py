@@ -42,14 +42,14 @@ _ENDINGS = {"s": "", "es": "", "ies": "y", "ied": "y", "d": "", "ed": "", "ly": 
 
 def is_vague(text: str) -> bool:
     """Whether every word could be said of any task, as in "the docs were unclear". English only."""
-    return all(map(_is_general, words(gist(text))))
+    return all(map(is_general, words(gist(text))))
 
 
 def concrete_words(text: str) -> list[str]:
-    return [word for word in words(gist(text)) if not _is_general(word)]
+    return [word for word in words(gist(text)) if not is_general(word)]
 
 
-def _is_general(word: str) -> bool:
+def is_general(word: str) -> bool:
     if word in FUNCTION_WORDS or word in _GENERAL:
         return True
     roots = [word.removesuffix(end) + new for end, new in _ENDINGS.items() if word.endswith(end)]

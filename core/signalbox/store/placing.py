@@ -60,7 +60,7 @@ def known(db: Connection, group_ids: Collection[str]) -> list[KnownGroup]:
     events_of: dict[str, int] = {}
     for batch in batches(group_ids):
         query = select(entries.c.group_id, history).where(entries.c.group_id.in_(batch))
-        events_of |= {group_id: count for group_id, count in db.execute(query)}
+        events_of |= dict(db.execute(query).all())
         for side in (separations.c.first, separations.c.second):
             decided.update(db.scalars(select(side).where(side.in_(batch)).distinct()))
     return [

@@ -3,10 +3,12 @@
 from collections.abc import Sequence
 from functools import lru_cache, partial
 from pathlib import Path
+from threading import Lock
 
 import numpy as np
 
 from signalbox.grouping.assigning import assign, unplaced_parts
+from signalbox.grouping.calibration import calibrated
 from signalbox.grouping.describing import VAGUE
 from signalbox.grouping.encoder import Encoder, Matrix, ModelError, open_encoder, unit_rows
 from signalbox.grouping.near_misses import NearMiss, closest_groups
@@ -25,7 +27,7 @@ _END_OF_TIME = 2**62
 _EMBEDDED_AT_ONCE = 2_000
 _STORED_AS = np.dtype("<f2")
 
-_open_encoder = lru_cache(maxsize=2)(open_encoder)
+_loading = Lock()
 
 
 def group_pending(home: Home, progress: Progress = silent) -> list[str]:
@@ -54,7 +56,8 @@ def load_encoder(home: Home) -> Encoder:
     is_path = model.startswith((".", "~")) or Path(model).is_absolute()
     if model != DEFAULT_MODEL and (is_path or home.resolve(model).is_dir()):
         model = str(home.resolve(model).absolute())
-    return _open_encoder(model)
+    with _loading:
+        return _load(model)
 
 
 def vectors_for(
@@ -64,31 +67,24 @@ def vectors_for(
 
     Unless `verbatim`, the texts are notes, and lose their ids, paths and links first.
     """
-    model = home.settings.grouping.model
     texts = texts if verbatim else [gist(text) for text in texts]
-    hashes = {text: _hash(text) for text in texts}
-    with home.store.read() as db:
-        stored = vectors.get(db, model, hashes.values())
-    missing = sorted((text for text, key in hashes.items() if key not in stored), key=len)
+    found = _read(home, texts)
+    missing = sorted(set(texts) - found.keys(), key=lambda text: (len(text), text))
     for start in range(0, len(missing), _EMBEDDED_AT_ONCE):
         progress("Embedding", start, len(missing))
         batch = missing[start : start + _EMBEDDED_AT_ONCE]
-        rows = load_encoder(home).encode(batch).astype(_STORED_AS)
-        fresh = {hashes[text]: row.tobytes() for text, row in zip(batch, rows, strict=True)}
-        with home.store.write(concurrent=True) as db:
-            vectors.save(db, model, fresh)
-        stored |= fresh
+        found |= _read(home, batch) if start else {}  # Another process may be embedding too.
+        found |= _embed(home, [text for text in batch if text not in found])
         progress("Embedding", start + len(batch), len(missing))
-    return _unpack([stored[hashes[text]] for text in texts])
+    return _unpack([found[text] for text in texts])
 
 
 def stored_vectors(home: Home, notes: Sequence[str]) -> tuple[list[int], Matrix]:
     """The positions of the notes that have a vector, and those vectors. Never loads the model."""
-    hashes = [_hash(gist(note)) for note in notes]
-    with home.store.read() as db:
-        stored = vectors.get(db, home.settings.grouping.model, set(hashes))
-    found = [position for position, key in enumerate(hashes) if key in stored]
-    return found, _unpack([stored[hashes[position]] for position in found])
+    gists = [gist(note) for note in notes]
+    found = _read(home, gists)
+    positions = [position for position, text in enumerate(gists) if text in found]
+    return positions, _unpack([found[gists[position]] for position in positions])
 
 
 def near_misses(home: Home, dimension: str | None = None, limit: int = 20) -> list[NearMiss]:
@@ -103,17 +99,6 @@ def near_misses(home: Home, dimension: str | None = None, limit: int = 20) -> li
         positions, rows = stored_vectors(home, [text for text, _ in notes])
         found += closest_groups(rows, [notes[position][1] for position in positions], apart)
     return sorted(found, key=lambda miss: (-miss.score, miss))[:limit]
-
-
-def _hash(text: str) -> str:
-    return stable_id(text, length=20)
-
-
-def _unpack(packed: Sequence[bytes]) -> Matrix:
-    if not packed:
-        return np.empty((0, 0), dtype=np.float32)
-    rows = np.frombuffer(b"".join(packed), dtype=_STORED_AS).reshape(len(packed), -1)
-    return unit_rows(rows.astype(np.float32))
 
 
 def _place_oldest(home: Home, dimension: str, count: int, progress: Progress) -> bool:
@@ -140,3 +125,43 @@ def _place_oldest(home: Home, dimension: str, count: int, progress: Progress) ->
         groups.place(db, changes.placements)
         placing.mark_grouped(db, text_ids - {note.text_id for note in new})
     return True
+
+
+@lru_cache(maxsize=2)
+def _load(model: str) -> Encoder:
+    encoder = open_encoder(model)
+    return encoder if model == DEFAULT_MODEL else calibrated(encoder)
+
+
+def _hash(text: str) -> str:
+    return stable_id(text, length=20)
+
+
+def _read(home: Home, texts: Sequence[str]) -> dict[str, bytes]:
+    by_hash = {_hash(text): text for text in texts}
+    with home.store.read() as db:
+        stored = vectors.get(db, home.settings.grouping.model, sorted(by_hash))
+    return {by_hash[key]: vector for key, vector in stored.items()}
+
+
+def _embed(home: Home, texts: Sequence[str]) -> dict[str, bytes]:
+    if not texts:
+        return {}
+    rows = load_encoder(home).encode(texts).astype(_STORED_AS)
+    fresh = {text: row.tobytes() for text, row in zip(texts, rows, strict=True)}
+    by_hash = {_hash(text): vector for text, vector in fresh.items()}
+    with home.store.write(concurrent=True) as db:
+        vectors.save(db, home.settings.grouping.model, by_hash)
+    return fresh
+
+
+def _unpack(packed: Sequence[bytes]) -> Matrix:
+    if not packed:
+        return np.empty((0, 0), dtype=np.float32)
+    if len(set(map(len, packed))) > 1:
+        raise ModelError(
+            "The embedding model is not the one that was used before under this name. "
+            "Give its folder a new name, and set that as `model` under [grouping]."
+        )
+    rows = np.frombuffer(b"".join(packed), dtype=_STORED_AS).reshape(len(packed), -1)
+    return unit_rows(rows.astype(np.float32))

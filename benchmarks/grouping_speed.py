@@ -1,0 +1,139 @@
+"""Times whole cycles beside their baselines: `python benchmarks/grouping_speed.py [NOTES.csv]`.
+
+Every measurement is a fresh process. One signal in five holds a note: a text of the CSV file, made
+distinct by the name of a service.
+"""
+
+import argparse
+import csv
+import json
+import os
+import random
+import shutil
+import subprocess
+import sys
+import tempfile
+import time
+from collections.abc import Sequence
+from datetime import UTC, datetime, timedelta
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from signalbox.model.dimension import NOTE_DIMENSIONS
+from signalbox.settings.grouping import DEFAULT_MODEL
+
+_READ = """
+import json, sys
+signals = map(json.loads, open(sys.argv[1], encoding="utf-8"))
+notes = list({note for signal in signals for note in signal.get("patterns", {}).values()})
+"""
+EMBED = f"""{_READ}
+from signalbox.grouping.encoder import open_encoder
+open_encoder("{DEFAULT_MODEL}").encode(notes)
+"""
+BERTOPIC = f"""{_READ}
+from bertopic import BERTopic
+from sentence_transformers import SentenceTransformer
+model = SentenceTransformer("{DEFAULT_MODEL}", local_files_only=True)
+BERTopic(embedding_model=model, min_topic_size=2).fit_transform(notes)
+"""
+
+
+class Cost(NamedTuple):
+    seconds: float
+    processor_seconds: float
+    megabytes: float
+
+    def __str__(self) -> str:
+        return f"{self.seconds:.1f} s ({self.processor_seconds:.1f} CPU s, {self.megabytes:.0f} MB)"
+
+
+class Load:
+    def __init__(self, notes: Path, folder: Path) -> None:
+        with notes.open(encoding="utf-8-sig", newline="") as file:
+            self._rows = list(csv.DictReader(file))
+        self._rng, self._folder = random.Random(0), folder
+        self._dimensions = {r["group"]: self._rng.choice(NOTE_DIMENSIONS[:5]) for r in self._rows}
+        self._words = sorted({w for r in self._rows for w in r["text"].split() if w.isalpha()})
+
+    def write(self, count: int, first_day: float, last_day: float = 0) -> Path:
+        """Signals spread evenly between so many days ago."""
+        path, now = self._folder / f"{count}.jsonl", datetime.now(UTC)
+        with path.open("w", encoding="utf-8") as file:
+            for number in range(count):
+                at = now - timedelta(days=first_day - (first_day - last_day) * number / count)
+                print(json.dumps(self._signal(number) | {"timestamp": at.isoformat()}), file=file)
+        return path
+
+    def _signal(self, number: int) -> dict[str, Any]:
+        rng, run_id = self._rng, f"{self._rng.getrandbits(128):032x}"
+        row, service = rng.choice(self._rows), "-".join(rng.sample(self._words, 2)).lower()
+        note = {self._dimensions[row["group"]]: f"{row['text']} (in the {service} service)"}
+        return {
+            "signal_type": "execution",
+            "run_id": run_id,
+            "agent_name": f"agent-{rng.randrange(200)}",
+            "skill_used": f"skill-{rng.randrange(40)}",
+            "self_assessment": {"confidence": rng.randint(3, 5)},
+            "patterns": {} if number % 5 else note,
+        }
+
+
+def measure(command: Sequence[str | Path]) -> Cost:
+    started = time.perf_counter()
+    with subprocess.Popen(command, stdout=subprocess.DEVNULL) as process:
+        _, status, usage = os.wait4(process.pid, 0)
+    if status:
+        raise SystemExit(f"This failed: {command}")
+    megabytes = usage.ru_maxrss / (1e6 if sys.platform == "darwin" else 1e3)
+    return Cost(time.perf_counter() - started, usage.ru_utime + usage.ru_stime, megabytes)
+
+
+def signalbox(home: Path, *arguments: str | Path) -> Cost:
+    return measure(
+        [Path(sys.executable).parent / "signalbox", "--home", home, *arguments, "--json"]
+    )
+
+
+def report(name: str, cost: Cost, baseline: Cost, target: str) -> None:
+    wall, processor = (cost[n] / baseline[n] for n in (0, 1))
+    print(f"{name}: {cost} / {baseline} = {wall:.2f} ({processor:.2f} by CPU); target {target}")
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument(
+        "notes", nargs="?", type=Path, default=Path(__file__).with_name("agent_gaps.csv")
+    )
+    parser.add_argument("--bertopic", metavar="PYTHON", help="an interpreter that has BERTopic")
+    parser.add_argument("--older", type=int, default=0, help="older signals to store, as in 900000")
+    args = parser.parse_args()
+
+    with tempfile.TemporaryDirectory() as name:
+        folder = Path(name)
+        load = Load(args.notes, folder)
+        small = load.write(10_000, 6)
+        first = signalbox(folder / "small", "run", small)
+        if args.bertopic:
+            theirs = min(measure([args.bertopic, "-c", BERTOPIC, small]) for _ in range(2))
+            report("BERTopic / first cycle, 2,000 notes", theirs, first, "at least 3")
+        else:
+            print(f"First cycle, 2,000 notes: {first}")
+
+        large, home = load.write(100_000, 6), folder / "large"
+        embedding = measure([sys.executable, "-c", EMBED, large])
+        signalbox(home, "ingest", large)
+        first = signalbox(home, "run")
+        report("First cycle / embedding, 20,000 notes", first, embedding, "at most 1.5")
+
+        few, aged = load.write(100, 0.001), shutil.copytree(home, folder / "aged")
+        second = signalbox(home, "run", few)
+        report("Cycle after 100 signals / first cycle", second, first, "at most 0.1")
+        if args.older:
+            signalbox(aged, "run", load.write(args.older, 70, 15))
+            name = f"The same with {args.older:,} older signals / without"
+            report(name, signalbox(aged, "run", few), second, "at most 1.5")
+
+
+if __name__ == "__main__":
+    main()
