@@ -2,6 +2,7 @@ import pytest
 
 from signalbox.errors import StaleViewError
 from signalbox.workflows.actions import proposals as actions
+from signalbox.workflows.actions.groups import merge_entries
 from tests.support.box import TESTER, Box
 from tests.support.git_repository import Git
 from tests.support.proposals import (
@@ -13,7 +14,7 @@ from tests.support.proposals import (
     lose_database,
     only,
 )
-from tests.support.signals import at
+from tests.support.signals import UNRELATED, at, noting
 
 
 def test_approval_touches_neither_the_working_tree_nor_the_index(box, git):
@@ -151,3 +152,21 @@ def test_a_lost_draft_is_offered_again_and_a_rejected_one_is_not(box, git):
     lose_database(box)
     box.run(4)
     assert (only(box).state, announced(box)) == ("rejected", [])
+
+
+def test_completing_the_entry_by_hand_ends_its_branch(box, git):
+    approve(box, draft_change(box))
+    box.move("complete", 4)
+    box.run(5)
+    assert (only(box).state, box.entry().status) == ("done", "verifying")
+
+
+def test_a_fix_follows_its_entry_into_another(box, git):
+    opened = approve(box, draft_change(box))
+    box.run(3.5, noting(3, UNRELATED[:1] * 3))
+    survivor = box.entries()[1]
+    merge_entries(box.home, opened.entry_id, survivor.entry_id, actor=TESTER, at=at(4))
+    box.run(4.5)
+    git.squash(opened.ref, at(5))
+    box.run(6)
+    assert [entry.status for entry in box.entries()] == ["resolved", "verifying"]

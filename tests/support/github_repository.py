@@ -182,7 +182,7 @@ class HostedRepository:
 
     @route("POST", r"/issues/(\d+)/labels", 200)
     def _add_labels(self, given, number):
-        known = [name for name in self.labels if name.lower() in map(str.lower, given)]
+        known = [name for name in self.labels if name.lower() in map(str.lower, given["labels"])]
         self.items[int(number) - 1]["labels"] = [{"name": name} for name in known]
         return [{"name": name} for name in known]
 

@@ -68,6 +68,8 @@ def standing(proposal: Proposal) -> str:
     via = proposal.destination.via
     changes = {"github": "Pull request", "git": "Branch", "download": "Patch"}
     noun = "Issue" if proposal.kind is Kind.ISSUE else changes[via]
+    if noun == "Branch" and not proposal.ref:
+        noun = "Change"
     if proposal.state is not State.OPEN:
         return f"{noun} {_ENDINGS[proposal.state]}"
     opened = {"github": "opened", "git": "made; waiting to be merged"}

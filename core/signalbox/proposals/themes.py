@@ -35,9 +35,12 @@ def by_word_pairs(lessons: Sequence[str], rules: Lessons) -> list[Theme]:
     themes: list[Theme] = []
     while remaining and len(themes) < rules.daily_cap:
         pairs = [remaining.pop(0)]
-        for pair in pairs:  # It grows: a pair that coincides with any member is a member.
-            joining = {other for other in remaining if _coincide(holders[pair], holders[other])}
+        reach = {frozenset(holders[pairs[0]])}
+        while reach:  # A pair that coincides with any member is a member.
+            member = reach.pop()
+            joining = {other for other in remaining if _coincide(member, holders[other])}
             pairs += joining
+            reach |= {frozenset(holders[other]) for other in joining} - {member}
             remaining = [other for other in remaining if other not in joining]
         held = tuple(lessons[number] for number in sorted(holders[pairs[0]]))
         themes.append(Theme(pairs[0], frozenset(pairs), held))
@@ -60,7 +63,7 @@ def by_meaning(groups: Iterable[Sequence[str]], rules: Lessons) -> list[Theme]:
     return sorted(themes, key=lambda theme: (-len(theme.lessons), theme.name))[: rules.daily_cap]
 
 
-def _coincide(first: set[int], second: set[int]) -> bool:
+def _coincide(first: frozenset[int], second: set[int]) -> bool:
     shared = len(first & second)
     return shared * 2 >= len(first) + len(second) - shared
 

@@ -64,9 +64,7 @@ def follow_up(home: Home, as_of: datetime) -> list[str]:
     with home.store.read() as db:
         opened = proposals.in_states(db, [State.OPEN])
     for proposal in opened:
-        if proposal.destination.via == "download":
-            _follow_entry(home, proposal)
-        elif error := _read_back(home, destinations, proposal, as_of):
+        if error := _read_back(home, destinations, proposal, as_of):
             warnings.append(f"{proposal.proposal_id} could not be followed up. {error}")
     return warnings
 
@@ -125,24 +123,26 @@ def _read_back(
         records.replace(home, proposal, proposal.but(error=str(error)))
         return str(error)
     if not ending or ending.at > as_of:
-        records.replace(home, proposal, proposal.but(error=None))
+        if ending or not _follow_entry(home, proposal):
+            records.replace(home, proposal, proposal.but(error=None))
         return None
     with home.store.write() as db:
         if proposals.get(db, proposal.proposal_id).state is State.OPEN:
-            actor = Actor(ending.by) if ending.by else SIGNALBOX
+            # Not SIGNALBOX, which never merges: with no name, the record says who told us.
+            actor = Actor(ending.by or proposal.destination.via)
             records.advance(home, db, proposal, ending.state, actor=actor, at=ending.at)
     return None
 
 
 def _follow_entry(home: Home, proposal: Proposal) -> bool:
-    """End what cannot be read back when a person has settled its entry. Gives whether it did."""
+    """End a branch or a file when a person has settled its entry. Gives whether it did."""
     if proposal.destination.via == "github" or not proposal.entry_uid:
         return False
     with home.store.write() as db:
         entry = records.entry_of(db, proposal)
         if not entry or proposals.get(db, proposal.proposal_id).state is not State.OPEN:
             return False
-        if states.awaits_a_fix(entry):
+        if states.awaits_a_fix(entry) or entry.is_retired:
             return False
         last = next(event for event in reversed(entry.history) if event.move is not Move.EDIT)
         state = State.DONE if entry.resolution.action_completed_at else State.WITHDRAWN

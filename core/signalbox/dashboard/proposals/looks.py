@@ -1,5 +1,8 @@
 """A proposal's badges and its rendered text."""
 
+import html
+import re
+
 import streamlit as st
 from markdown_it import MarkdownIt
 
@@ -25,6 +28,7 @@ _STATES: dict[State, tuple[palette.Tone, str]] = {
 _MARKDOWN = MarkdownIt("commonmark", {"html": False}).disable(
     ["link", "image", "autolink", "reference"]
 )
+_LINE_KINDS = {"+": "added", "-": "removed", "@": "place"}
 _STYLE = """<style>
 .proposal-body { overflow-wrap: anywhere }
 .proposal-body :is(h1, h2, h3) { font-size: 1rem; font-weight: 600; margin: 1rem 0 .25rem }
@@ -33,6 +37,13 @@ _STYLE = """<style>
 .proposal-body :is(ul, ol) { padding-left: 1.25rem }
 .proposal-body blockquote { margin: 0; padding-left: .75rem; border-left: 3px solid #8b94a566 }
 .proposal-body code { font-size: .85em; white-space: pre-wrap }
+.proposal-diff { border: 1px solid #8b94a544; border-radius: .5rem; overflow: hidden }
+.proposal-diff > b { display: block; padding: .5rem .75rem; background: #8b94a51a }
+.proposal-diff > div { font: .8rem/1.6 "Source Code Pro", monospace; white-space: pre-wrap;
+    overflow-wrap: anywhere; padding: 0 .75rem 0 calc(.75rem + 1ch); text-indent: -1ch }
+.proposal-diff .added { background: #30a46c26 }
+.proposal-diff .removed { background: #e5484d26 }
+.proposal-diff .place { opacity: .6 }
 </style>"""
 
 
@@ -55,7 +66,15 @@ def show_body(body: str) -> None:
 
 
 def show_diff(diff: str) -> None:
-    st.code(terminal_text(diff), language="diff", wrap_lines=True)
+    """Prose in a pale green is hard to read, so changed lines are marked by their background."""
+    files = re.split(r"(?m)^diff --git .*\n", terminal_text(diff.replace("\r", "")))[1:]
+    for file in files:
+        name, _, hunks = file.partition("+++ b/")[2].partition("\n")
+        lines = "".join(
+            f'<div class="{_LINE_KINDS.get(line[:1], "")}">{html.escape(line)}</div>'
+            for line in hunks.rstrip("\n").split("\n")
+        )
+        st.html(f'<div class="proposal-diff"><b>{html.escape(name)}</b>{lines}</div>{_STYLE}')
 
 
 def headline(view: ProposalView) -> str:

@@ -1,5 +1,7 @@
 """What waits for review, what is open, and how the rest ended."""
 
+from datetime import datetime
+
 import streamlit as st
 
 from signalbox.dashboard import empty, filters, links, tables, text, times
@@ -35,7 +37,7 @@ def show(home: Home, actor: Actor) -> None:
     if not rows[view] and view == "review":
         empty.all_clear("No draft is waiting.", "You can ask for one on the Patterns page.")
     elif view == "ended":
-        _show_table(rows[view][::-1])
+        _show_table(sorted(rows[view], key=_last_change, reverse=True))
     else:
         _show_cards(most_urgent_first(rows[view]))
 
@@ -44,6 +46,10 @@ def most_urgent_first(views: list[ProposalView]) -> list[ProposalView]:
     return sorted(
         views, key=lambda v: (not v.error, -(v.severity.rank if v.severity else -1), -v.runs)
     )
+
+
+def _last_change(view: ProposalView) -> datetime:
+    return view.history[-1].at if view.history else view.drafted_at
 
 
 def _show_cards(views: list[ProposalView]) -> None:

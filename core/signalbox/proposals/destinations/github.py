@@ -105,7 +105,9 @@ def _label(repository: Repository, item: Issue | PullRequest, labels: tuple[str,
     for name in labels:
         if name.casefold() not in known:
             repository.create_label(name, _LABEL_COLOUR)
-    item.add_to_labels(*labels)
+    # PyGithub's `add_to_labels` sends a bare list, which GitHub's description no longer allows.
+    url = f"{repository.url}/issues/{item.number}/labels"
+    repository.requester.requestJsonAndCheck("POST", url, input={"labels": list(labels)})
 
 
 def _hand_to(item: Issue | PullRequest, owner: str) -> list[str]:

@@ -73,12 +73,13 @@ def advance(
     if not (entry := entry_of(db, proposal)):
         _remember_theme(home, db, proposal, step)
         return proposal
+    moved = _survivor(db, entry) if state in _RESOLUTIONS else entry
     for move in _MOVES[state]:
-        if lifecycle.can(entry, move):
-            entry = entry_changes.change(
+        if lifecycle.can(moved, move):
+            moved = entry_changes.change(
                 home,
                 db,
-                entry,
+                moved,
                 move,
                 actor=actor,
                 at=at,
@@ -87,6 +88,15 @@ def advance(
             )
     entry_changes.announce(home, db, entry, f"{proposal.proposal_id}:{state}", at)
     return proposal
+
+
+def _survivor(db: Connection, entry: Entry) -> Entry:
+    """A fix for an entry that was merged into another is a fix for that one."""
+    seen = {entry.uid}
+    while (uid := entry.resolution.superseded_by) and uid not in seen:
+        seen.add(uid)
+        entry = entries.find(db, uid) or entry
+    return entry
 
 
 def _remember_theme(home: Home, db: Connection, proposal: Proposal, step: Step) -> None:

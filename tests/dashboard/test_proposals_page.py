@@ -1,0 +1,54 @@
+import time
+
+import pytest
+from streamlit.testing.v1 import AppTest
+
+from signalbox.dashboard import jobs, links
+from tests.support.git_repository import Git
+from tests.support.github import TOKEN, FakeGitHub
+from tests.support.proposals import PATH, SKILL, draft_issue, only
+
+
+@pytest.fixture
+def open_page(box, monkeypatch):
+    monkeypatch.setenv("SIGNALBOX_HOME", str(box.path))
+
+    def open_page(**query):
+        page = AppTest.from_file(str(links.file("proposals")), default_timeout=60)
+        page.query_params.update(query)
+        assert not page.run().exception
+        return page
+
+    return open_page
+
+
+def test_an_empty_home_and_an_unknown_proposal_are_explained(open_page):
+    assert "No signals yet" in open_page().subheader[0].value
+    assert "No proposal is named" in open_page(proposal="nope").error[0].value
+
+
+def test_a_rejection_shows_how_it_ended(box, open_page):
+    name = draft_issue(box).proposal_id
+    page = open_page(proposal=name)
+    assert "cannot be empty" in page.button(f"reject-{name}").click().run().error[0].value
+    page.text_input(f"reason-{name}").set_value("Known outage")
+    page.button(f"reject-{name}").click().run()
+    [row] = open_page(view="ended").dataframe[0].value.to_dict("records")
+    assert (row["State"], row["Reason"]) == ("rejected", "Known outage")
+
+
+def test_a_failure_on_github_is_shown_and_can_be_retried(box, open_page, tmp_path):
+    def press(button):
+        open_page(proposal=name).button(f"{button}-{name}").click().run()
+        while jobs.is_running(box.home, f"Publishing {name}"):
+            time.sleep(0.02)
+
+    with FakeGitHub(Git.init(tmp_path / "github", {PATH: SKILL})) as github:
+        box.configure(github.toml())
+        name = draft_issue(box).proposal_id
+        github.token = "another"
+        press("approve")
+        assert "revoked" in open_page(view="open").error[0].value
+        github.token = TOKEN
+        press("retry")
+    assert only(box).ref == github.repository.items[0]["html_url"]
