@@ -4,6 +4,7 @@ import os
 
 SETTINGS_FILE = "signalbox.toml"
 STATE_FOLDER = ".signalbox"
+DESKS_FOLDER = "desks"
 
 
 def find_home(given: str | os.PathLike[str] | None = None, start: str | None = None) -> str:

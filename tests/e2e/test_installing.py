@@ -47,7 +47,7 @@ def test_the_demo_works_from_an_installed_package(source, package, tmp_path):
     environment = tmp_path / "environment"
     venv.create(environment)
     [site] = environment.glob("lib/*/site-packages")
-    # Borrow the dependencies. A path named here has its own .pth files ignored, and so the checkout.
+    # This borrows the dependencies but not the checkout, whose own .pth file is not followed.
     (site / "borrowed.pth").write_text(sysconfig.get_path("purelib"))
     python, alone = environment / "bin/python", ["--no-deps", "--no-build-isolation", "--no-index"]
     run(python, "-m", "pip", "install", "--ignore-installed", *alone, package(source))

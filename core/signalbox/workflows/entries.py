@@ -27,6 +27,8 @@ from signalbox.store import evidence as stored_evidence
 from signalbox.workflows.home import Home
 from signalbox.workflows.intake import store_own
 
+UNREPORTED = "unreported"
+
 
 def register(
     home: Home,
@@ -170,6 +172,12 @@ def announce(home: Home, db: Connection, entry: Entry, occasion: str, at: dateti
         db,
         partnership_signal(entry, occasion, at, cohesion=cohesion, rated_runs=rated, agent=agent),
     )
+
+
+def keep_for_report(db: Connection, entry: Entry, at: datetime) -> None:
+    """Have the next report tell of the entry's last move, even if this process is killed."""
+    payload = {"uid": entry.uid, "move": entry.history[-1].move}
+    outbox.add(db, UNREPORTED, f"report:{entry.uid}:{entry.version}", payload, at)
 
 
 def free_entry_id(db: Connection, at: datetime) -> str:

@@ -7,7 +7,7 @@ from typing import Self
 
 from signalbox import privacy
 from signalbox.errors import SignalboxError
-from signalbox.paths import find_home, make_state_folder
+from signalbox.paths import DESKS_FOLDER, find_home, make_state_folder
 from signalbox.settings import Settings, load_settings
 from signalbox.store import Store, runs, state
 
@@ -37,6 +37,13 @@ class Home:
     @property
     def registry_folder(self) -> Path:
         return self.resolve(self.settings.registry)
+
+    @property
+    def sources(self) -> list[Path]:
+        """What every cycle takes in: the configured paths, and the desks if there are any."""
+        desks = self.path / DESKS_FOLDER
+        configured = map(self.resolve, self.settings.sources)
+        return list(dict.fromkeys([*configured, *([desks] if desks.is_dir() else [])]))
 
     def resolve(self, configured: str) -> Path:
         """A path from the settings, which is relative to the home."""

@@ -1,7 +1,6 @@
 """Committing what a survey found, one entry and one short transaction at a time."""
 
 from collections.abc import Iterable
-from datetime import datetime
 
 from signalbox.model.actor import SIGNALBOX
 from signalbox.model.entry import Entry, Move
@@ -10,15 +9,13 @@ from signalbox.model.progress import Progress
 from signalbox.model.time import format_duration
 from signalbox.registry import evidence as counting
 from signalbox.registry import lifecycle
-from signalbox.store import Connection, cycles, entries, outbox
+from signalbox.store import Connection, cycles, entries
 from signalbox.workflows.cycle.scope import Scope
 from signalbox.workflows.cycle.sighting import Sighting
 from signalbox.workflows.cycle.survey import Survey
-from signalbox.workflows.entries import change, register, update
+from signalbox.workflows.entries import change, keep_for_report, register, update
 from signalbox.workflows.group_evidence import read_group
 from signalbox.workflows.home import Home
-
-UNREPORTED = "unreported"
 
 
 def record(home: Home, found: Survey, progress: Progress) -> None:
@@ -37,12 +34,6 @@ def record(home: Home, found: Survey, progress: Progress) -> None:
             _register(home, found.scope, sighting)
         else:
             _add_crossing(home, found.scope, sighting)
-
-
-def keep_for_report(db: Connection, entry: Entry, at: datetime) -> None:
-    """Should this cycle be killed, the next one's report still tells of the entry's last move."""
-    payload = {"uid": entry.uid, "move": entry.history[-1].move}
-    outbox.add(db, UNREPORTED, f"report:{entry.uid}:{entry.version}", payload, at)
 
 
 def _recount(home: Home, scope: Scope, group_ids: Iterable[str]) -> None:

@@ -4,11 +4,13 @@ from collections.abc import Collection, Iterator, Sequence
 from typing import Literal
 
 from signalbox.detection.patterns import rank
+from signalbox.model.dimension import TOOL_DRIFT
 from signalbox.model.entry import Entry, Move, Status, Verification
 from signalbox.model.escalation import Escalation
 from signalbox.model.intake import Rejected
 from signalbox.model.pattern import Pattern, PatternState
 from signalbox.model.report import FixCheck, Report, SkillAlert, WaitingEscalation
+from signalbox.model.words import listed
 from signalbox.reports.record import own_record, threshold_advice
 from signalbox.store import entries, sources
 from signalbox.workflows.cycle.advice import advise
@@ -34,7 +36,8 @@ def build_report(home: Home, found: Survey, news: News) -> Report:
         registry = entries.everything(db)
         rejected, rejected_count = sources.rejections(db, _LISTED), sources.count_rejections(db)
         advice = list(advise(home, db, found))
-    patterns = sorted(_with_entries([s.pattern for s in found.sightings], registry, news), key=rank)
+    seen = [*(sighting.pattern for sighting in found.sightings), *_stale_tools(registry, news)]
+    patterns = sorted(_with_entries(seen, registry, news), key=rank)
     monitored = [pattern for pattern in patterns if pattern.state is PatternState.MONITORING]
     others = [pattern for pattern in patterns if pattern.state is not PatternState.MONITORING]
     record = own_record(registry)
@@ -56,6 +59,24 @@ def build_report(home: Home, found: Survey, news: News) -> Report:
         rejected_count=rejected_count,
         advice=(*advice, *threshold_advice(record, settings)),
     )
+
+
+def _stale_tools(registry: Sequence[Entry], news: News) -> Iterator[Pattern]:
+    """The probe raises these, so no survey sights them."""
+    for entry in registry:
+        if entry.dimension == TOOL_DRIFT and any((entry.uid, move) in news for move in _STATES):
+            yield Pattern(
+                state=PatternState.NEW,
+                dimension=TOOL_DRIFT,
+                summary=entry.pattern_summary,
+                severity=entry.severity,
+                subject=entry.subject,
+                run_ids=(),
+                count=entry.evidence.signal_count,
+                skills=entry.evidence.affected_skills,
+                detail=f"Named in {listed(entry.examples)}",
+                crossed=True,
+            )
 
 
 def _waiting(escalation: Escalation) -> WaitingEscalation:

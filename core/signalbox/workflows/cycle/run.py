@@ -18,11 +18,12 @@ from signalbox.model.window import Span
 from signalbox.settings.loop import parse_window
 from signalbox.store import cycles, entries, outbox
 from signalbox.workflows.cycle import steps
-from signalbox.workflows.cycle.recording import UNREPORTED, record
+from signalbox.workflows.cycle.recording import record
 from signalbox.workflows.cycle.reporting import build_report
 from signalbox.workflows.cycle.scope import Scope, scope_for
 from signalbox.workflows.cycle.survey import Survey, survey
 from signalbox.workflows.cycle.verifying import verify_fixes
+from signalbox.workflows.entries import UNREPORTED
 from signalbox.workflows.home import Home
 from signalbox.workflows.mirror import sync_registry
 

@@ -17,7 +17,9 @@ from signalbox.workflows.intake import take_in_paths
 from signalbox.workflows.judging import consult_judge
 from signalbox.workflows.mirror import sync_registry
 from signalbox.workflows.notebooks import refresh_notebooks
+from signalbox.workflows.probing import probe_configured
 from signalbox.workflows.publishing import follow_up, publish_due
+from signalbox.workflows.signalling import send_forwarded
 from signalbox.workflows.tallying import refresh_tallies
 
 
@@ -25,7 +27,7 @@ def take_in(
     home: Home, paths: Sequence[str | os.PathLike[str]], as_of: datetime | None, progress: Progress
 ) -> tuple[IntakeResult, list[str]]:
     """Bring the store up to date with the world. Even a preview needs this."""
-    sources = [home.resolve(source) for source in home.settings.sources]
+    sources = home.sources
     warnings = [f"The source {path} does not exist." for path in sources if not path.exists()]
     warnings += finish_indexing(home, progress)
     taken = take_in_paths(home, [*map(Path, paths), *filter(Path.exists, sources)], progress)
@@ -41,6 +43,7 @@ def before_detection(home: Home, as_of: datetime, progress: Progress) -> list[st
         *close_finished(home, as_of),
         *refresh_tallies(home, as_of),
         *follow_up(home, as_of),
+        *probe_configured(home, as_of),
     ]
 
 
@@ -50,4 +53,4 @@ def after_detection(home: Home, as_of: datetime, progress: Progress) -> list[str
 
 
 def after_report(home: Home, as_of: datetime) -> list[str]:
-    return []
+    return send_forwarded(home.path)

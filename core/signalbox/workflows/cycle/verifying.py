@@ -10,9 +10,8 @@ from signalbox.model.window import Span
 from signalbox.model.words import counted
 from signalbox.registry import verification
 from signalbox.store import Connection, entries, evidence, runs
-from signalbox.workflows.cycle.recording import keep_for_report
 from signalbox.workflows.cycle.survey import Survey
-from signalbox.workflows.entries import change, update
+from signalbox.workflows.entries import change, keep_for_report, update
 from signalbox.workflows.home import Home
 
 

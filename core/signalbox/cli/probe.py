@@ -1,0 +1,63 @@
+"""`probe`: finding routines that name tools which are gone."""
+
+from __future__ import annotations
+
+import sys
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from signalbox.cli.common import EXIT_FOUND_PROBLEMS, Json, open_home, print_table, say, show, warn
+
+if TYPE_CHECKING:
+    from signalbox.model.probe import ProbeResult
+
+
+def probe(
+    path: Annotated[Path, typer.Argument(help="A folder of skills, agents and commands.")] = Path(),
+    tools: Annotated[
+        Path | None, typer.Option(help="A saved listing: JSON of server name to tool names.")
+    ] = None,
+    start_servers: Annotated[
+        bool,
+        typer.Option(
+            "--start-servers",
+            help="Run the commands in .mcp.json to ask for their tools, now and in later probes, "
+            "until they change.",
+        ),
+    ] = False,
+    as_json: Json = False,
+) -> None:
+    """Check the tools that routines name against those that exist, and register the stale ones."""
+    from signalbox.model.actor import local_user
+    from signalbox.workflows import probing
+
+    def consent(server: str, command: str) -> bool:
+        if start_servers or as_json or not sys.stdin.isatty():
+            return start_servers
+        say(f"Listing the tools of {server} takes what .mcp.json says: {command}")
+        return typer.confirm("Allow that, now and in later probes?")
+
+    result = probing.probe(open_home(), path, actor=local_user(), tools_file=tools, consent=consent)
+    for warning in result.warnings:
+        warn(warning)
+    show(result, as_json, _print_findings)
+    if result.stale:
+        raise typer.Exit(EXIT_FOUND_PROBLEMS)
+
+
+def _print_findings(result: ProbeResult) -> None:
+    from signalbox.model.words import counted
+
+    stale = len(result.stale)
+    say(
+        f"Probed {counted(len(result.routines), 'routine')}: {counted(stale, 'stale name')}, "
+        f"{len(result.findings) - stale} unverified.",
+        "bold",
+    )
+    if result.findings:
+        rows = [(f.verdict, f.tool, f.suggestion, f.file, f.reason) for f in result.findings]
+        print_table(("Verdict", "Tool", "Likely new name", "Routine", "Why"), sorted(rows, key=str))
+    if stale:
+        say("\nNext: `signalbox proposals list` shows the drafted fixes.", "dim")

@@ -1,0 +1,108 @@
+"""The parts of the Routines page."""
+
+from collections import defaultdict
+
+import streamlit as st
+
+from signalbox.dashboard import actions, empty, jobs, links, palette, tables, text, times
+from signalbox.model.actor import Actor, Role
+from signalbox.model.probe import Finding, ProbeResult, Verdict
+from signalbox.model.words import counted
+from signalbox.workflows.home import Home
+from signalbox.workflows.probing import probe_again
+
+_JOB = "probe"
+
+
+def probe_button(home: Home, actor: Actor, label: str) -> None:
+    actions.button(
+        label,
+        lambda: jobs.start(home, _JOB, lambda _: probe_again(home, actor=actor)),
+        "The probe has started.",
+        key="probe",
+        actor=actor,
+        role=Role.OPERATOR,
+        icon="troubleshoot",
+        disabled=jobs.is_running(home, _JOB),
+        help="It starts only the MCP servers that someone allowed from the command line.",
+    )
+
+
+def show_progress(home: Home) -> None:
+    job = jobs.watch(home, _JOB)
+    for warning in job.result if job and job.result else ():
+        st.warning(text.escape(warning))
+
+
+def show_not_probed(home: Home, actor: Actor) -> None:
+    job = jobs.latest(home, _JOB)
+    with st.container(border=True):
+        st.subheader("No routines found" if job and not job.running else "Not probed yet", False)
+        st.markdown(
+            "The probe reads `SKILL.md`, `.claude/agents/`, `.claude/commands/` and `*.agent.md` "
+            "files, and checks each tool that they name. For another folder, or to ask MCP servers:"
+        )
+        st.code("signalbox probe FOLDER --start-servers", language=None)
+        probe_button(home, actor, "Probe this home")
+    show_progress(home)
+
+
+def show_totals(result: ProbeResult) -> None:
+    stale = {finding.tool for finding in result.stale}
+    with st.container(horizontal=True):
+        st.metric("Stale tools", len(stale), border=True)
+        unverified = {finding.tool for finding in result.findings} - stale
+        st.metric("Unverified tools", len(unverified), border=True)
+        st.metric("Routines", len(result.routines), border=True)
+        st.metric("Last probe", times.ago(max(r.probed_at for r in result.routines)), border=True)
+
+
+def show_by_tool(result: ProbeResult) -> None:
+    by_tool = defaultdict(list)
+    for finding in result.stale:
+        by_tool[finding.tool].append(finding)
+    for findings in by_tool.values():
+        _stale_card(findings)
+    if not by_tool:
+        empty.all_clear("No routine names a tool that is known to be gone.", "")
+    if unverified := [f for f in result.findings if f.verdict is Verdict.UNVERIFIED]:
+        st.subheader("Unverified", anchor=False)
+        st.caption(
+            "These may be fine. To check a server's tools, run `signalbox probe --start-servers`, "
+            "or give a saved listing with `--tools FILE`."
+        )
+        rows = [{"Tool": f.tool, "Routine": f.file, "Why": f.reason} for f in unverified]
+        tables.show(rows, "unverified-tools")
+
+
+def show_by_routine(result: ProbeResult) -> None:
+    named = defaultdict(list)
+    for finding in result.findings:
+        named[finding.file, finding.verdict].append(finding.tool)
+    worst_first = sorted(result.routines, key=lambda r: [-len(named[r.file, v]) for v in Verdict])
+    rows = [
+        {
+            "Routine": routine.file,
+            "Tools named": routine.tools,
+            "Stale": named[routine.file, Verdict.STALE],
+            "Unverified": named[routine.file, Verdict.UNVERIFIED],
+            "Probed": routine.probed_at,
+        }
+        for routine in worst_first
+    ]
+    tables.show(rows, "routines")
+
+
+def _stale_card(findings: list[Finding]) -> None:
+    first = findings[0]
+    with st.container(border=True):
+        badge = palette.badge("Stale", palette.BAD, "link_off")
+        st.markdown(f"{badge} **{text.escape(first.tool)}**")
+        successor = (
+            f"Likely new name: {first.suggestion}" if first.suggestion else "No new name is known"
+        )
+        st.text(f"{first.reason}. {successor}.")
+        st.caption(f"Named by {counted(len(findings), 'routine')}")
+        st.code("\n".join(finding.file for finding in findings), language=None)
+        if first.entry_id:
+            links.entry(first.entry_id, f"Follow the fix in {first.entry_id}")

@@ -1,0 +1,1 @@
+"""Checks the tools that routines name against the tools that exist."""
