@@ -55,4 +55,4 @@ st.subheader("Groups", anchor=False)
 show_groups(home, dimension, search)
 if not search:
     st.subheader("Near misses", anchor=False)
-    show_suggestions(home, actor, dimension)
+    show_suggestions(home, actor, filters.get("dimension") and dimension)

@@ -156,7 +156,7 @@ def _print_groups(rows: list[GroupRow]) -> None:
             (
                 row.group_id,
                 row.dimension,
-                row.runs,
+                f"{row.runs}+" if row.has_more_runs else row.runs,
                 row.wordings,
                 row.entry_id or ("needs review" if row.review else None),
                 row.summary,

@@ -10,7 +10,7 @@ from signalbox.store.sql import batches
 from signalbox.store.tables.notes import notes, placements, texts
 from signalbox.store.tables.signals import runs
 
-MOST_COUNTED = 1_000
+MOST_COUNTED = 200
 """Counting stops here, so that a group of any size costs the same to show."""
 
 _p = placements.c
@@ -21,6 +21,7 @@ _NOTED = notes.join(runs, runs.c.run_key == notes.c.run_key)
 
 class Usage(NamedTuple):
     runs: int
+    has_more_runs: bool
     skills: tuple[str, ...]
 
 
@@ -79,8 +80,8 @@ def _occurrences() -> Select[*tuple[Any, ...]]:
 
 def _usage(db: Connection, occurrences: Select[*tuple[Any, ...]]) -> Usage:
     rows = db.execute(occurrences.limit(MOST_COUNTED)).all()
-    counted = len({row.run_key for row in rows}) if len(rows) < MOST_COUNTED else MOST_COUNTED
-    return Usage(counted, tuple(sorted({row.skill for row in rows if row.skill})))
+    skills = tuple(sorted({row.skill for row in rows if row.skill}))
+    return Usage(len({row.run_key for row in rows}), len(rows) == MOST_COUNTED, skills)
 
 
 def _placements(db: Connection, query: Select[*tuple[Any, ...]]) -> list[Placement]:

@@ -9,6 +9,7 @@ from sqlalchemy import Connection, delete, exists, select, true, update
 
 from signalbox.model.note_id import key_of, note_id
 from signalbox.model.verdict import Sighting, Verdict
+from signalbox.store import members
 from signalbox.store.sql import batches, insert_missing, upsert
 from signalbox.store.tables.judge import questions, sightings
 from signalbox.store.tables.notes import placements
@@ -16,6 +17,7 @@ from signalbox.store.tables.notes import placements
 _KEPT_UNANSWERED = timedelta(days=30)
 _IS_PLACED = (placements.c.text_id == sightings.c.text_id) & (placements.c.part == sightings.c.part)
 _IS_PENDING = sightings.c.pending == true()
+_AWAITS = _IS_PENDING & exists().where(_IS_PLACED)
 
 
 class Posed(NamedTuple):
@@ -94,11 +96,21 @@ def summaries(db: Connection, question_ids: Iterable[str]) -> dict[str, list[str
     }
 
 
+def any_awaiting(db: Connection) -> bool:
+    return db.execute(select(sightings.c.part).where(_AWAITS).limit(1)).first() is not None
+
+
 def groups_awaiting(db: Connection) -> set[str]:
-    """The groups with a note on which a verdict has not been applied."""
-    group = select(placements.c.group_id).where(_IS_PLACED).scalar_subquery()
-    found = db.scalars(select(group).select_from(sightings).where(_IS_PENDING).distinct())
-    return {group_id for group_id in found if group_id}
+    """The groups of every note in a question whose verdict has not been applied in full."""
+    awaiting = db.scalars(select(sightings.c.question_id).where(_AWAITS).distinct()).all()
+    query = select(questions.c.note_ids)
+    note_ids = {
+        note
+        for batch in batches(awaiting)
+        for listed in db.scalars(query.where(questions.c.question_id.in_(batch)))
+        for note in json.loads(listed)
+    }
+    return {note.group_id for note in members.named(db, note_ids)}
 
 
 def restored_notes(db: Connection) -> set[str]:
@@ -110,8 +122,7 @@ def restored_notes(db: Connection) -> set[str]:
 
 def mark_applied(db: Connection) -> None:
     """Restored verdicts on notes that have not come back stay pending."""
-    applied = _IS_PENDING & exists().where(_IS_PLACED)
-    db.execute(update(sightings).where(applied).values(pending=False))
+    db.execute(update(sightings).where(_AWAITS).values(pending=False))
 
 
 def questions_about(db: Connection, note_ids: Collection[str]) -> set[str]:

@@ -103,18 +103,19 @@ def _label_largest(figure: go.Figure, shown: Sequence[Point], everyone: Sequence
     taken: list[Point] = []
     for ours in sorted(by_group.values(), key=len, reverse=True):
         x, y = median(point.x for point in ours), median(point.y for point in ours)
-        middle = min(ours, key=lambda point: abs(point.x - x) + abs(point.y - y))
+        by_distance = sorted(ours, key=lambda p: abs(p.x - x) * height + abs(p.y - y) * width)
+        top = max(by_distance[: max(2, len(ours) * 9 // 10)], key=lambda point: point.y)
         if len(taken) == _MAX_LABELS or any(
-            abs(middle.x - other.x) < 0.4 * width and abs(middle.y - other.y) < 0.07 * height
+            abs(top.x - other.x) < 0.4 * width and abs(top.y - other.y) < 0.05 * height
             for other in taken
         ):
             continue
-        taken.append(middle)
+        taken.append(top)
         figure.add_annotation(
-            x=middle.x,
-            y=middle.y,
-            text=text.for_chart(middle.summary, 36),
-            xanchor="left" if middle.x - left < width / 2 else "right",
+            x=top.x,
+            y=top.y,
+            text=text.for_chart(top.summary, 36),
+            xanchor="left" if top.x - left < width / 2 else "right",
             yshift=16,
             showarrow=False,
             font_size=12,

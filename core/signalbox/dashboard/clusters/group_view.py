@@ -44,7 +44,7 @@ def _heading(group: GroupRow) -> None:
     if group.settled_by in _SETTLED:
         badges.append(palette.badge(_SETTLED[group.settled_by], palette.CHECKING, "verified"))
     palette.show_badges(*badges)
-    counts = [text.count(group.runs, "run"), text.count(group.wordings, "wording")]
+    counts = [group.runs_in_words, text.count(group.wordings, "wording")]
     st.caption(text.escape(" · ".join(filter(None, [*counts, listed(group.skills)]))))
     if group.entry_id:
         links.entry(group.entry_id)
@@ -110,7 +110,7 @@ def _notes(
         for note in notes:
             with st.container(gap=None):
                 st.checkbox(text.escape(note.text, 600), key=keys[note.note_id])
-                st.caption(text.escape(f"{text.count(note.runs, 'run')} · {note.why}", 200))
+                st.caption(text.escape(f"{note.runs_in_words} · {note.why}", 200))
         with st.container(horizontal=True, vertical_alignment="bottom"):
             _choose_group("Move the ticked notes to", others, into_key, "A new group")
             correction_button(

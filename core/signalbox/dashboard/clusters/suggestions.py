@@ -9,6 +9,7 @@ from signalbox.dashboard import links, palette, text
 from signalbox.dashboard.clusters.outcome import correction_button
 from signalbox.model.actor import Actor
 from signalbox.model.base import stable_id
+from signalbox.model.group import Tier
 from signalbox.workflows.actions.groups import confirm_group, keep_apart, merge_groups, split_group
 from signalbox.workflows.home import Home
 from signalbox.workflows.queries.groups import GroupRow
@@ -51,7 +52,7 @@ def _same_problem(home: Home, actor: Actor, one: Suggestion, other: GroupRow, ke
             actor=actor,
             key=f"same-{key}",
             icon="merge",
-            type="primary",
+            type="primary" if one.source is Tier.JUDGE or one.reaches_threshold else "secondary",
         )
         correction_button(
             "Different",
@@ -95,5 +96,5 @@ def _side(group: GroupRow, examples: Sequence[str]) -> None:
         text.plain(text.shorten(group.summary, 300))
         for example in [example for example in examples if example != group.summary][:2]:
             st.caption(text.escape(example, 200))
-        counts = [text.count(group.runs, "run"), text.count(group.wordings, "wording")]
+        counts = [group.runs_in_words, text.count(group.wordings, "wording")]
         links.group(group.group_id, " · ".join(filter(None, [*counts, group.entry_id])))

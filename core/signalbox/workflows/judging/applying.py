@@ -32,7 +32,7 @@ class Applied(NamedTuple):
 
 def apply_verdicts(home: Home, at: datetime, answered_by: Actor = JUDGE) -> Applied:
     with home.store.read() as db:
-        if not verdicts.groups_awaiting(db):
+        if not verdicts.any_awaiting(db):
             return Applied()
     with home.store.write() as db:
         restored = verdicts.restored_notes(db)

@@ -12,6 +12,7 @@ from signalbox.model.dimension import NOTE_DIMENSIONS
 from signalbox.model.entry import Entry, Status, group_subject
 from signalbox.model.group import Placement, Tier
 from signalbox.model.note_id import id_of
+from signalbox.model.words import counted
 from signalbox.store import Connection, browsing, entries, groups, members, state, verdicts
 from signalbox.workflows.grouping import stored_vectors
 from signalbox.workflows.home import Home
@@ -27,7 +28,19 @@ _BY_WHOM = {
 }
 
 
-class GroupRow(Value):
+class _Counted(Value):
+    runs: int
+    """Over its whole life."""
+    has_more_runs: bool = False
+    """Whether counting stopped early. An entry's count is always whole."""
+    skills: tuple[str, ...]
+
+    @property
+    def runs_in_words(self) -> str:
+        return f"{self.runs}+ runs" if self.has_more_runs else counted(self.runs, "run")
+
+
+class GroupRow(_Counted):
     group_id: str
     dimension: str
     summary: str
@@ -36,20 +49,15 @@ class GroupRow(Value):
     entry_id: str | None
     status: Status | None
     wordings: int
-    runs: int
-    """Over its whole life. For a group without an entry, counting stops at 1,000."""
-    skills: tuple[str, ...]
 
 
-class NoteRow(Value):
+class NoteRow(_Counted):
     note_id: str
     text: str
     group_id: str
     tier: Tier
     nearest: str | None
     score: float | None
-    runs: int
-    skills: tuple[str, ...]
 
     @property
     def why(self) -> str:
@@ -72,9 +80,7 @@ def deciding(home: Home) -> Deciding:
         return Deciding(Tier.JUDGE, f"{model.name} reads new notes in each cycle.", warning or None)
     if has_answers:
         return Deciding(Tier.EMBEDDING, "The judge's answers so far stand, but none is connected.")
-    return Deciding(
-        Tier.EMBEDDING, "They miss rewordings and mix up close topics more than a judge."
-    )
+    return Deciding(Tier.EMBEDDING, "A language model as judge makes fewer mistakes.")
 
 
 def list_groups(
