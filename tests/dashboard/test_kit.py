@@ -6,6 +6,7 @@ import pytest
 
 from signalbox.dashboard import jobs, tables, text
 from signalbox.errors import SignalboxError
+from tests.support.pages import finish
 from tests.support.signals import at
 
 
@@ -20,12 +21,6 @@ def test_an_export_holds_formulas_as_text_and_numbers_as_numbers():
 
 def test_chart_text_holds_no_markup_but_our_line_breaks():
     assert text.for_chart("<b>one</b> %{x}", wrap=10) == "&lt;b&gt;one&lt;/b&gt;<br>%&#123;x}"
-
-
-def finish(name):
-    for thread in threading.enumerate():
-        if thread.name == name:
-            thread.join()
 
 
 def test_a_job_runs_once_however_often_it_is_started(home):

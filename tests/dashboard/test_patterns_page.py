@@ -2,7 +2,8 @@ import json
 
 import pytest
 
-from tests.support.pages import open_page, press, register, words
+from signalbox.dashboard import cycles
+from tests.support.pages import finish, open_page, press, register, words
 from tests.support.signals import DOCKER_DOWN, KEY_ROTATION, execution, noting, scoring
 
 
@@ -21,6 +22,15 @@ def test_the_three_empty_states_differ(box, patterns):
     assert "Not analysed yet" in words(patterns())
     box.run(2)
     assert "All clear" in words(patterns())
+
+
+def test_signals_older_than_the_first_window_are_not_all_clear(box, patterns):
+    box.run(30, noting(1, KEY_ROTATION[:3]))
+    page = patterns()
+    assert "All clear" not in words(page)
+    press(page, "Examine older signals")
+    finish(cycles.JOB)
+    assert len(titles(page.run())) == 1
 
 
 def test_active_entries_come_by_severity_and_filter_by_the_url(box, patterns):

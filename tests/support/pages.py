@@ -1,5 +1,7 @@
 """Running pages in this process, and data for them. Model-written."""
 
+import threading
+
 from streamlit.testing.v1 import AppTest
 
 from signalbox.dashboard import links
@@ -36,6 +38,12 @@ def press(page, label, nth=0):
     [button for button in page.button if button.label == label][nth].click().run()
     assert not page.exception
     return page
+
+
+def finish(job_name):
+    for thread in threading.enumerate():
+        if thread.name == job_name:
+            thread.join()
 
 
 def words(page):

@@ -1,12 +1,15 @@
 from datetime import timedelta
 
 import pytest
+from sqlalchemy import event
 
 from signalbox.errors import InvalidInputError, NotAllowedError, NotFoundError
 from signalbox.model.actor import Actor, Role
+from signalbox.store.inbox import latest_of_each_desk
 from signalbox.workflows.actions import escalations
 from signalbox.workflows.actions.inbox import dismiss, rate_run, upload
 from signalbox.workflows.queries import inbox, signals
+from signalbox.workflows.queries.escalations import open_escalations
 from tests.support.box import TESTER
 from tests.support.pages import register, today
 from tests.support.signals import at, escalation, execution, outcome
@@ -162,3 +165,43 @@ def test_a_search_says_when_it_left_older_signals_out(box, monkeypatch):
     count = signals.count_matches
     assert count(box.home, kind=None, search="needle", everywhere=False) == (0, at(2))
     assert count(box.home, kind=None, search="needle", everywhere=True) == (1, None)
+
+
+def test_older_signals_add_no_work_for_the_database(box):
+    """Counts SQLite's steps, which unlike time do not depend on the machine."""
+
+    def runs(days):
+        return [
+            signal
+            for day in days
+            for signal in (
+                escalation(day, run_id=f"r{day}"),
+                done(day, f"r{day}"),
+                outcome(day, f"r{day}", 2),
+            )
+        ]
+
+    def steps():
+        escalations.close_finished(box.home, at(9))
+        taken = []
+
+        def count(connection, *_):
+            connection.set_progress_handler(lambda: taken.append(1), 20)
+
+        event.listen(box.home.store.engine, "checkout", count)
+        inbox.pulse(box.home)
+        inbox.usual_span(box.home)
+        open_escalations(box.home, limit=1)
+        inbox.count_reviews(box.home, at(0))
+        reviews(box.home)
+        inbox.volume(box.home, at(0), DAY, timedelta())
+        signals.list_signals(box.home)
+        with box.home.store.read() as db:
+            latest_of_each_desk(db, at(0), 10)
+        box.close()
+        return len(taken)
+
+    box.send([*runs(1 + n / 10 for n in range(40)), escalation(2)])
+    with_the_period_alone = steps()
+    box.send(runs(-1 - n / 10 for n in range(1000)))
+    assert steps() < 1.1 * with_the_period_alone

@@ -1,5 +1,7 @@
 """The button that runs a cycle."""
 
+from datetime import datetime
+
 from signalbox.dashboard import actions, jobs
 from signalbox.model.actor import Actor, Role
 from signalbox.workflows.home import Home
@@ -8,12 +10,18 @@ JOB = "cycle"
 
 
 def run_button(
-    home: Home, actor: Actor, *, key: str = "run-cycle", primary: bool = True, watch: bool = True
+    home: Home,
+    actor: Actor,
+    *,
+    key: str = "run-cycle",
+    primary: bool = True,
+    watch: bool = True,
+    since: datetime | None = None,
 ) -> None:
     """The button, and below it the progress, unless the page will `show_progress` elsewhere."""
     actions.button(
-        "Run a cycle",
-        lambda: start(home, actor),
+        "Examine older signals" if since else "Run a cycle",
+        lambda: start(home, actor, since),
         "The cycle has started.",
         key=key,
         actor=actor,
@@ -32,8 +40,8 @@ def show_progress(home: Home) -> None:
     jobs.watch(home, JOB)
 
 
-def start(home: Home, actor: Actor) -> None:
+def start(home: Home, actor: Actor, since: datetime | None = None) -> None:
     from signalbox.workflows.cycle import run_cycle
 
     actor.require(Role.OPERATOR, "run a cycle")
-    jobs.start(home, JOB, lambda progress: run_cycle(home, progress=progress))
+    jobs.start(home, JOB, lambda progress: run_cycle(home, since=since, progress=progress))

@@ -1,8 +1,10 @@
 """What a page says when it has nothing to show, and what to do next."""
 
+from datetime import datetime
+
 import streamlit as st
 
-from signalbox.dashboard import cycles, links, palette
+from signalbox.dashboard import cycles, links, palette, times
 from signalbox.model.actor import Actor
 from signalbox.workflows.home import Home
 from signalbox.workflows.queries.signals import has_signals
@@ -39,6 +41,16 @@ def not_analysed(home: Home, actor: Actor) -> None:
         _heading("pending", palette.WAITING, "Not analysed yet")
         st.markdown("Signals are stored, but no cycle has looked for what recurs in them.")
         cycles.run_button(home, actor, key="run-first-cycle")
+
+
+def older_not_analysed(home: Home, actor: Actor, since: datetime) -> None:
+    with st.container(border=True):
+        _heading("pending", palette.WAITING, "Older signals are not analysed yet")
+        st.markdown(
+            "The first cycle looks only at the latest window, and nothing was found since. "
+            f"Stored signals go back to {times.day(since)}."
+        )
+        cycles.run_button(home, actor, key="examine-older", watch=False, since=since)
 
 
 def all_clear(clear: str, next_step: str = "") -> None:

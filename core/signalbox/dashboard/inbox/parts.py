@@ -29,7 +29,7 @@ def origin(signal: Signal, run_id: str | None = None, agent: str | None = None) 
     named = (agent or signal.agent_name, signal.skill_used, signal.project)
     words = [text.escape(name, 60) for name in named if name]
     if run_id := run_id or signal.run_id:
-        words.append(f"run {text.escape(run_id, 20)}")
+        words.append(f"run {text.escape(run_id, 36)}")
     return " · ".join(words)
 
 

@@ -14,6 +14,8 @@ from signalbox.workflows.queries.registry import get_entry
 
 _EXAMPLES_AT_FIRST = 6
 _MOST_SKILL_LINKS = 8
+# Streamlit keeps the scroll position of the list that the entry was opened from.
+_SCROLL_TO_TOP = "<script>document.querySelector('[data-testid=stMain]')?.scrollTo(0, 0)</script>"
 _HAPPENED = {
     Move.DETECT: "Detected",
     Move.ACKNOWLEDGE: "Acknowledged",
@@ -33,7 +35,9 @@ _HAPPENED = {
 
 def show(home: Home, actor: Actor, entry_id: str) -> None:
     back = partial(filters.put, entry=None)
-    st.button("All patterns", icon=":material/arrow_back:", type="tertiary", on_click=back)
+    with st.container(gap=None):
+        st.button("All patterns", icon=":material/arrow_back:", type="tertiary", on_click=back)
+        st.html(_SCROLL_TO_TOP, unsafe_allow_javascript=True)
     try:
         entry = get_entry(home, entry_id)
     except NotFoundError:

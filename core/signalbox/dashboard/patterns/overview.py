@@ -5,13 +5,12 @@ from typing import Literal
 
 import streamlit as st
 
-from signalbox.dashboard import actions, cycles, empty, filters, text, times
+from signalbox.dashboard import actions, cycles, empty, filters, links, text, times
 from signalbox.dashboard.patterns import groups, listing
 from signalbox.model.actor import Actor, Role
-from signalbox.model.report import Report
 from signalbox.workflows.actions.registry import settle_file
 from signalbox.workflows.home import Home
-from signalbox.workflows.queries.patterns import Unregistered, unregistered
+from signalbox.workflows.queries.patterns import Unregistered, unexamined_since, unregistered
 from signalbox.workflows.queries.registry import file_problems, list_entries
 from signalbox.workflows.queries.reports import last_report
 
@@ -44,6 +43,11 @@ def show(home: Home, actor: Actor) -> None:
             st.caption(last, width="content")
         cycles.run_button(home, actor, primary=False, watch=False)
     cycles.show_progress(home)
+    with st.container():
+        if report and report.warnings:
+            st.warning(f"The last cycle warned: {text.escape(report.warnings[0], 400)}")
+            if more := report.warnings[1:]:
+                links.link(text.count(len(more), "more warning"), "loop", "cycle")
     if view == "review":
         groups.to_review(home, actor, others.to_review)
     elif view == "slow":
@@ -52,14 +56,10 @@ def show(home: Home, actor: Actor) -> None:
         groups.monitored(home, actor, others.monitored, report.more_monitored if report else 0)
     elif entries:
         listing.show(home, actor, entries)
-    elif report:
-        _nothing_registered(report)
-
-
-def _nothing_registered(report: Report) -> None:
-    empty.all_clear(_NOTHING_YET, "The other views show what is getting close.")
-    for remark in (*report.warnings, *report.advice):
-        st.info(text.escape(remark), icon=":material/info:")
+    elif report and (since := unexamined_since(home, report)):
+        empty.older_not_analysed(home, actor, since)
+    else:
+        empty.all_clear(_NOTHING_YET, "The other views show what is getting close.")
 
 
 def _file_problems(home: Home, actor: Actor) -> None:

@@ -1,14 +1,15 @@
 """The registry as people work through it: entries with their moves, and groups not yet in it."""
 
 from collections.abc import Iterable
-from datetime import timedelta
+from datetime import datetime, timedelta
 from typing import NamedTuple
 
 from signalbox.model.entry import Entry, Move, Status
 from signalbox.model.pattern import Pattern, PatternState
 from signalbox.model.report import Report
+from signalbox.model.time import parse_duration
 from signalbox.registry.lifecycle import moves_for_people
-from signalbox.store import daily_scores, entries, groups
+from signalbox.store import cycles, daily_scores, entries, groups, runs
 from signalbox.store.daily_scores import DailyScores as DailyScores
 from signalbox.workflows.home import Home
 
@@ -67,6 +68,15 @@ def scores_per_day(home: Home, entry: Entry) -> list[DailyScores]:
     after = max(entry.detected_at - _MARGIN, until - _MARGIN - _LONGEST_TREND)
     with home.store.read() as db:
         return daily_scores.of_skill(db, entry.evidence.affected_skills[0], after, until)
+
+
+def unexamined_since(home: Home, report: Report) -> datetime | None:
+    """The time of the oldest run, if it lies before every window that a cycle has examined."""
+    with home.store.read() as db:
+        oldest, examined = runs.first_worked(db), cycles.examined(db)
+    if oldest and examined and oldest <= examined.first - parse_duration(report.window):
+        return oldest
+    return None
 
 
 def unregistered(home: Home, report: Report) -> Unregistered:
