@@ -1,4 +1,3 @@
-import json
 import socket
 import subprocess
 import sys
@@ -7,7 +6,7 @@ import pytest
 
 from signalbox.workflows.probing import latest_probe
 from tests.support import wiki_server
-from tests.support.signals import at
+from tests.support.transcripts import exchange, failing, human, jsonl
 
 OLD, NEW = "mcp__wiki__find_page", "mcp__wiki__search_pages"
 TRIAGE, NIGHTLY = ".claude/agents/triage.md", ".claude/skills/nightly/SKILL.md"
@@ -27,21 +26,6 @@ def findings(box, *flags, code):
     return [(f["file"], f["tool"], f["verdict"], f["suggestion"]) for f in found]
 
 
-def transcript(*turns):
-    """Each turn is a role and its content."""
-    lines = [
-        {
-            "type": role,
-            "uuid": f"line-{number}",
-            "sessionId": "session",
-            "timestamp": at(1).isoformat(),
-            "message": {"id": f"message-{number}", "role": role, "content": content},
-        }
-        for number, (role, content) in enumerate(turns)
-    ]
-    return "".join(json.dumps(line) + "\n" for line in lines)
-
-
 def test_a_renamed_tool_is_caught_recalled_fixed_and_resolved(box, tmp_path):
     offered = tmp_path / "offered.txt"
     offered.write_text("ping find_page")
@@ -59,9 +43,7 @@ def test_a_renamed_tool_is_caught_recalled_fixed_and_resolved(box, tmp_path):
         f"The triage routine kept reporting success while it found nothing, because {OLD} was "
         f"renamed to {NEW} on the wiki server, and the routine still names the old tool."
     )
-    said = transcript(
-        ("user", "Why is triage empty?"), ("assistant", [{"type": "text", "text": diagnosis}])
-    )
+    said = jsonl(exchange("Why is triage empty?", diagnosis))
     box.json("import", "transcripts", box.write("history/session.jsonl", said).parent)
     recalled = box.json("recall", "triage routine reports success but finds nothing")["results"]
     assert any(diagnosis in hit["text"] for hit in recalled)
@@ -87,10 +69,7 @@ def test_a_renamed_tool_is_caught_recalled_fixed_and_resolved(box, tmp_path):
 
 
 def test_a_name_that_failed_in_a_transcript_is_looked_for_in_routines(box):
-    call = {"type": "tool_use", "id": "call", "name": OLD, "input": {}}
-    error = f"<tool_use_error>Error: No such tool available: {OLD}</tool_use_error>"
-    failure = {"type": "tool_result", "tool_use_id": "call", "is_error": True, "content": error}
-    said = transcript(("user", "Triage"), ("assistant", [call]), ("user", [failure]))
+    said = jsonl([human("Triage"), *failing(f"Error: No such tool available: {OLD}", OLD)])
     box.json("import", "transcripts", box.write("history/session.jsonl", said).parent)
     box.write(TRIAGE, routine(OLD))
     assert findings(box, code=3) == [(TRIAGE, OLD, "stale", None)]
