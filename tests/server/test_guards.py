@@ -2,7 +2,7 @@ import socket
 
 import pytest
 from starlette.applications import Starlette
-from starlette.responses import PlainTextResponse
+from starlette.responses import PlainTextResponse, RedirectResponse
 from starlette.routing import Route, WebSocketRoute
 from starlette.testclient import TestClient
 from starlette.websockets import WebSocketDisconnect
@@ -10,6 +10,7 @@ from starlette.websockets import WebSocketDisconnect
 from signalbox.errors import SignalboxError
 from signalbox.server import listening
 from signalbox.server.guards import BrowserGuard
+from signalbox.server.return_to import ReturnTo
 from tests.support.oidc import require_sign_in
 
 PUBLIC = "https://signalbox.example.com"
@@ -86,3 +87,18 @@ def test_a_busy_port_is_an_error_if_asked_for_and_skipped_if_not(monkeypatch):
         monkeypatch.setattr(listening, "USUAL_PORTS", [busy, 0])
         with listening.listen("127.0.0.1", None) as listener:
             assert listener.getsockname()[1] != busy
+
+
+@pytest.mark.parametrize(
+    ("link", "end"),
+    [
+        (f"{PUBLIC}/patterns?entry=a%20b", f"{PUBLIC}/patterns?entry=a%20b"),
+        (f"{PUBLIC}.other.example/", f"{PUBLIC}/"),
+        ("", f"{PUBLIC}/"),
+    ],
+)
+def test_a_sign_in_ends_at_the_link_that_was_followed_if_that_is_ours(link, end):
+    app = Starlette(routes=[Route("/{path:path}", lambda _: RedirectResponse("/", 302))])
+    client = TestClient(ReturnTo(app, PUBLIC), follow_redirects=False)
+    client.get("/auth/login", headers={"Referer": link})
+    assert client.get("/oauth2callback").headers["Location"] == end

@@ -101,7 +101,6 @@ def test_a_bad_value_is_named_and_not_repeated(api):
     assert "limit" in answer.json()["detail"]
     headers = {"Content-Type": "application/json"}
     assert api.post("/v1/known", content="{", headers=headers).status_code == 400
-    assert "Nothing was stored" in api.tool("write_signal", signal={"name": "x"})
 
 
 @pytest.mark.parametrize("path", ["/v1/nothing", "/v2/signals", "/api", "/.well-known/x", "/mcp/x"])

@@ -33,6 +33,11 @@ class Grant(Value):
         """Below reviewer, so that the library itself refuses an agent what only people may do."""
         return Actor(self.name, Role.OPERATOR)
 
+    @property
+    def is_local(self) -> bool:
+        """Whether the caller shares this machine and its home, and so needed no token."""
+        return self is LOCAL_AGENT
+
     def require(self, scope: Scope) -> None:
         if scope not in self.scopes:
             raise NotAllowedError(f"The token {self.name} lacks the scope `{scope}`.")

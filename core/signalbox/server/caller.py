@@ -1,12 +1,11 @@
-"""All that an agent can do, by HTTP or by MCP. Each call checks its scope and workspace here."""
+"""What an agent can ask for, by HTTP or by MCP. Each call checks its scope and workspace here."""
 
 from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from typing import Any
-from uuid import uuid4
 
-from signalbox.errors import InvalidInputError, NotFoundError
+from signalbox.errors import NotFoundError
 from signalbox.model.access import Grant, Scope
 from signalbox.model.actor import Actor, Role
 from signalbox.model.escalation import Escalation
@@ -17,9 +16,8 @@ from signalbox.model.performance import PerformanceRow, SkillRun
 from signalbox.model.recall import Added, Hit, KnownProblem, Note, Notebook
 from signalbox.model.report import CycleSummary, Report
 from signalbox.model.signal import Signal
-from signalbox.model.time import now
 from signalbox.model.verdict import Question
-from signalbox.server.shapes import Page, Paging, Written
+from signalbox.server.shapes import Page, Paging
 from signalbox.workflows import intake, judging
 from signalbox.workflows.actions import notebooks
 from signalbox.workflows.actions.escalations import mark_delivered
@@ -37,14 +35,6 @@ class Caller:
         self.grant.require(Scope.WRITE)
         source = f"http ({self.grant.name})"
         return intake.take_in_bytes(self.home, data, source, projects=self.grant.workspaces)
-
-    def write_signal(self, signal: dict[str, Any]) -> Written:
-        """An agent does not know the time, and needs a run id to ask for its answer by."""
-        return self._write({"run_id": str(uuid4()), "timestamp": now().isoformat()} | signal)
-
-    def write_lesson(self, message: str, failed: bool, project: str | None) -> Written:
-        lesson = {"type": "failed-task" if failed else "learning", "message": message}
-        return self._write(lesson | {"timestamp": now().isoformat(), "project": project})
 
     def log_runs(self, runs: Sequence[SkillRun]) -> list[PerformanceRow]:
         self.grant.require(Scope.WRITE)
@@ -132,19 +122,6 @@ class Caller:
 
     def judge_answers(self, answers: list[dict[str, Any]]) -> judging.AnswerCounts:
         return judging.take_answers(self.home, answers, actor=self._judge())
-
-    def _write(self, record: dict[str, Any]) -> Written:
-        self.grant.require(Scope.WRITE)
-        source = f"mcp ({self.grant.name})"
-        result = intake.take_in_values(self.home, [record], source, projects=self.grant.workspaces)
-        if result.rejected:
-            raise InvalidInputError(f"Nothing was stored: {result.rejected[0].reason}.")
-        run_id = record.get("run_id")
-        return Written(
-            run_id=None if run_id is None else str(run_id),
-            duplicate=not result.accepted,
-            warnings=[warning.message for warning in result.warnings],
-        )
 
     def _judge(self) -> Actor:
         """Saying which notes are one problem is a reviewer's work, lent for these calls only."""

@@ -22,6 +22,7 @@ from signalbox.server.listening import advertised, listen, refuse_open_access, u
 from signalbox.server.log import start_logging
 from signalbox.server.metrics import Metrics
 from signalbox.server.pages import dashboard_app
+from signalbox.server.return_to import ReturnTo
 from signalbox.workflows.home import Home
 
 _DRAIN_SECONDS = 10
@@ -71,6 +72,8 @@ def _one_port(
     home: Home, metrics: Metrics, running: Callable[[], AbstractContextManager[None]]
 ) -> ASGIApp:
     api, dashboard = api_app(home, metrics), dashboard_app(home)
+    public_url = home.settings.server.public_url
+    pages = ReturnTo(dashboard, public_url) if public_url else dashboard
 
     @asynccontextmanager
     async def lifespan(app: Starlette) -> AsyncIterator[None]:
@@ -79,7 +82,7 @@ def _one_port(
                 yield
 
     async def dispatch(scope: Scope, receive: Receive, send: Send) -> None:
-        await (api if is_api_path(scope["path"]) else dashboard)(scope, receive, send)
+        await (api if is_api_path(scope["path"]) else pages)(scope, receive, send)
 
     return Router(default=dispatch, lifespan=lifespan, redirect_slashes=False)
 

@@ -1,6 +1,7 @@
 """The MCP server. Each tool's docstring is what an agent reads."""
 
 import inspect
+import os
 import time
 from collections.abc import Callable
 from typing import Annotated, Any, TypeVar
@@ -15,10 +16,13 @@ from signalbox import __version__
 from signalbox.errors import SignalboxError
 from signalbox.model.access import Grant
 from signalbox.model.performance import PerformanceRow, SkillRun
+from signalbox.privacy import mask_secrets_in
 from signalbox.server import shapes
 from signalbox.server.caller import Caller
 from signalbox.server.failures import explain
 from signalbox.server.shapes import Limit, Name, Query
+from signalbox.server.writing import write
+from signalbox.workflows import signalling
 from signalbox.workflows.home import Home
 from signalbox.workflows.judging import AnswerCounts
 
@@ -67,19 +71,32 @@ class _Tools:
         (low, medium, high, critical), then call read_answer with the run_id that comes back.
         To rate another's run, send `signal_type` "outcome", its `run_id` and `quality_rating` 0-5.
         """
-        return await self._call(context, lambda caller: caller.write_signal(signal))
+        # Over HTTP the environment is the server's, and says nothing of the agent's session.
+        is_stdio = context.request_context.request is None
+        session_id = os.environ.get("SIGNALBOX_SESSION_ID") if is_stdio else None
+        return await self._call(
+            context, lambda caller: write(self._home, caller.grant, signal, session_id)
+        )
 
     async def write_lesson(
         self, context: Context, message: Query, failed: bool = False, project: Name | None = None
     ) -> shapes.Written:
         """Record in a sentence what you learned, or with `failed` what you could not do."""
-        return await self._call(
-            context, lambda caller: caller.write_lesson(message, failed, project)
-        )
+        lesson = {"type": "failed-task" if failed else "learning", "message": message}
+        return await self.write_signal(context, lesson | ({"project": project} if project else {}))
 
     async def log_skill_run(self, context: Context, run: SkillRun) -> PerformanceRow:
         """Log one use of a skill: its outcome, its quality from 0 to 1, its tokens and its time."""
-        return await self._call(context, lambda caller: caller.log_runs([run])[0])
+
+        def log(caller: Caller) -> PerformanceRow:
+            [row] = caller.log_runs([run])
+            if caller.grant.is_local:
+                record = mask_secrets_in(run.model_dump(mode="json", exclude_none=True))
+                signalling.forward(self._home.path, "skill-runs", [record])
+                signalling.send_forwarded(self._home.path)
+            return row
+
+        return await self._call(context, log)
 
     async def read_answer(
         self,

@@ -1,5 +1,6 @@
 """Takes in signal files and registry edits as they are saved."""
 
+import os
 import threading
 from collections.abc import Iterator, Sequence
 from pathlib import Path
@@ -15,6 +16,7 @@ from signalbox.workflows.mirror import sync_registry
 
 # Network folders and links send no events, and a source may not exist yet.
 _RESCAN_SECONDS = 30
+_POLL_SECONDS = 3
 _SUFFIXES = ("", ".json", ".jsonl", ".ndjson", ".yaml", ".yml")  # A folder has none.
 _IGNORED = {STATE_FOLDER, *watchfiles.DefaultFilter.ignore_dirs}
 
@@ -25,7 +27,7 @@ class Watcher:
     ) -> None:
         self.has_scanned = threading.Event()
         self._home = home
-        self._sources = [*paths, *map(home.resolve, home.settings.sources)]
+        self._paths = paths
         self._metrics = metrics
         self._stop = stop
         self._problems = Problems()
@@ -40,7 +42,7 @@ class Watcher:
 
     def _scan(self) -> None:
         with self._problems.of("Taking in signals") as problems:
-            if sources := [source for source in self._sources if source.exists()]:
+            if sources := self._sources():
                 result = take_in_paths(self._home, sources)
                 self._metrics.count_signals(result, "files")
                 problems += [f"{bad.source}: {bad.reason}" for bad in result.rejected]
@@ -48,8 +50,12 @@ class Watcher:
             problems += sync_registry(self._home)
         self.has_scanned.set()
 
+    def _sources(self) -> list[Path]:
+        return [path for path in (*self._paths, *self._home.sources) if os.path.exists(path)]
+
     def _existing(self) -> list[Path]:
-        return [path for path in (*self._sources, self._home.registry_folder) if path.exists()]
+        registry = self._home.registry_folder
+        return self._sources() + ([registry] if os.path.exists(registry) else [])
 
     def _changes(self, paths: list[Path]) -> Iterator[None]:
         """Yields once the watch is in place, so that nothing is missed, and after each change."""
@@ -65,13 +71,13 @@ class Watcher:
                     ignore_permission_denied=True,
                 ):
                     quiet += 0.5
-                    if changes or quiet >= _RESCAN_SECONDS:
+                    if changes or quiet >= _RESCAN_SECONDS or self._existing() != paths:
                         quiet = 0
                         yield
         # With nothing to watch yet, or the system out of watches, look by the clock.
         if not self._stop.is_set():
             yield
-            self._stop.wait(_RESCAN_SECONDS / 6)
+            self._stop.wait(_POLL_SECONDS)
 
 
 def _matters(changed: Path, roots: list[Path]) -> bool:
