@@ -1,4 +1,4 @@
-"""What the hook leaves in the state folder: work for the indexer, and its own failures.
+"""What the hook leaves in the state folder: work for the indexer, answers to ask for, failures.
 
 The hook imports this on every turn, so it uses only what `json` has already loaded.
 """
@@ -8,6 +8,7 @@ import os
 import time
 
 _SPOOL = "spool"
+_AWAITED = "awaited"
 _EVENT = ".json"
 _ANSWER = ".answer"
 _LOG = "hook-errors.jsonl"
@@ -58,6 +59,34 @@ def remove(state: str, names: list[str]) -> None:
         os.remove(os.path.join(state, _SPOOL, name))
 
 
+def await_answer(state: str, session_id: str, run_id: str) -> None:
+    """Have the session's hook ask the team's server about the run's escalation."""
+    folder = os.path.join(state, _AWAITED)
+    os.makedirs(folder, exist_ok=True)
+    name = _digest(session_id) + _digest(run_id)
+    with open(os.path.join(folder, name), "w", encoding="utf-8", errors="replace") as file:
+        file.write(run_id)
+
+
+def awaited(state: str, session_id: str) -> list[tuple[str, str]]:
+    """The file's name and the run's id, for each answer that the session waits for."""
+    folder, own, found = os.path.join(state, _AWAITED), _digest(session_id), []
+    for name in os.listdir(folder) if os.path.isdir(folder) else ():
+        if name.startswith(own):
+            with open(os.path.join(folder, name), encoding="utf-8") as file:
+                found.append((name, file.read()))
+    return found
+
+
+def stop_awaiting(state: str, name: str) -> bool:
+    """False if another hook already did."""
+    try:
+        os.remove(os.path.join(state, _AWAITED, name))
+    except FileNotFoundError:
+        return False
+    return True
+
+
 def log_failure(state: str, event: str, message: str) -> None:
     path = os.path.join(state, _LOG)
     with open(path, "a", encoding="ascii") as file:
@@ -81,6 +110,12 @@ def failures(state: str) -> list[tuple[float, str, str]]:
                 except (TypeError, ValueError):
                     continue
     return found
+
+
+def _digest(text: str) -> str:
+    import hashlib
+
+    return hashlib.sha256(text.encode(errors="replace")).hexdigest()[:16]
 
 
 def _folder(state: str) -> str:

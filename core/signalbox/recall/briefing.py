@@ -78,7 +78,7 @@ def answer_line(answer: Answer, *, is_own: bool) -> str:
         f"with: {_quote(answer.text, 1400)}"
     )
     if len(answer.text) > 1400:
-        line += f" The whole answer is given by `signalbox escalations wait {answer.signal_id}`."
+        line += " It is cut short here. `signalbox escalations wait` and MCP give all of it."
     return line
 
 

@@ -9,7 +9,7 @@ from signalbox.lookup.items import HISTORY, PATTERNS, SHARED, Item
 from signalbox.lookup.reader import Reader
 from signalbox.recall import briefing, ranking
 from signalbox.recall.words import stems
-from signalbox.workflows.matching import LONGEST_QUERY, match_keywords
+from signalbox.workflows.matching import match_keywords
 
 DEPTH = 4_000
 _PROBLEMS = 4
@@ -25,14 +25,17 @@ class Session(NamedTuple):
     now: float
 
 
-def answer_lines(db: Reader, session: Session, claim: Callable[[str], bool]) -> list[str]:
-    """The answers for this session, as many as fit. `claim` marks one delivered, if it is not."""
-    lines: list[str] = []
-    for answer in answers.undelivered(db, session.now - _ANSWERS_KEPT_SECONDS):
+def answers_for(db: Reader, session: Session) -> list[Answer]:
+    waiting = answers.undelivered(db, session.now - _ANSWERS_KEPT_SECONDS)
+    return [answer for answer in waiting if _is_for(answer, session)]
+
+
+def deliver(waiting: Sequence[Answer], claim: Callable[[str], bool], lines: list[str]) -> list[str]:
+    """The lines, then the answers that fit. `claim` marks one delivered, unless it already is."""
+    for answer in waiting:
         line = briefing.answer_line(answer, is_own=True)
-        is_ready = _is_for(answer, session) and briefing.fits(briefing.compose(lines), line)
-        if is_ready and claim(answer.signal_id):
-            lines.append(line)
+        if briefing.fits(briefing.compose(lines), line) and claim(answer.signal_id):
+            lines = [*lines, line]
     return lines
 
 
@@ -71,7 +74,7 @@ def prompt_lines(
 
     others = [i for i in found if i.notebook_id != PATTERNS and not _is_from(i, session)]
     distinct = {item.text: item for item in sorted(others, key=weight)}.values()
-    asked = stems(prompt[:LONGEST_QUERY])
+    asked = stems(prompt)
     return [briefing.problem_line(problem) for problem in ranked] + [
         briefing.item_line(item, asked) for item in sorted(distinct, key=weight)[: -_ITEMS - 1 : -1]
     ]

@@ -11,11 +11,13 @@ from signalbox.model.progress import Progress, silent
 from signalbox.model.recall import Imported
 from signalbox.recall.transcripts import locate, subagents_of, transcripts_under
 from signalbox.store import outbox, transcripts
+from signalbox.store.sql import batches
 from signalbox.workflows.embedding import embed_pending
 from signalbox.workflows.home import Home
 from signalbox.workflows.notebooks import refresh_patterns
 from signalbox.workflows.observing import OBSERVED_BLOCKER, home_key, index_transcript
 from signalbox.workflows.queries.recall import workspace_of
+from signalbox.workflows.signalling import forward, send_forwarded
 
 _WATCHED = 20
 
@@ -26,7 +28,7 @@ def finish_indexing(home: Home, progress: Progress = silent) -> list[str]:
         warnings = _work_off_spool(home, progress) + _catch_up(home)
         _report_blockers(home)
     refresh_patterns(home)
-    return warnings + embed_pending(home, progress)
+    return warnings + send_forwarded(home.path) + embed_pending(home, progress)
 
 
 def import_transcripts(
@@ -103,7 +105,10 @@ def _report_blockers(home: Home) -> datetime | None:
         return None
     from signalbox.workflows.intake import take_in_values
 
-    take_in_values(home, [task.payload for task in tasks], "transcripts")
+    signals = [task.payload for task in tasks]
+    take_in_values(home, signals, "transcripts")
+    for batch in batches(signals):
+        forward(home.path, "signals", batch)
     with home.store.write() as db:
         outbox.forget(db, [task.key for task in tasks])
     return min(datetime.fromisoformat(task.payload["timestamp"]) for task in tasks)

@@ -23,6 +23,7 @@ from signalbox.recall.turns import turns_of
 from signalbox.store import Connection, items, outbox, transcripts
 from signalbox.store.transcripts import Bookmark
 from signalbox.workflows.home import Home
+from signalbox.workflows.signalling import forward
 from signalbox.workflows.skill_log import record_observed
 
 OBSERVED_BLOCKER = "observed_blocker"
@@ -65,6 +66,11 @@ def index_transcript(home: Home, path: Path, workspace: str) -> Imported:
                     record_observed(db, key, run)
                 blockers += sum(found.queue(db, blocker) for blocker in found.blockers)
                 transcripts.save(db, mark)
+                # Before the commit: a crash may then send a run twice, but never loses one.
+                records = [
+                    run.model_dump(mode="json", exclude_none=True) for run in found.runs.values()
+                ]
+                forward(home.path, "skill-runs", records)
             skill_runs += len(found.runs)
     return Imported(transcripts=1, turns=turns, skill_runs=skill_runs, blockers=blockers)
 
