@@ -24,9 +24,10 @@ def confidence_against_quality(pairs: Sequence[Pair]) -> None:
         .len()
     )
     chart = charts.figure(height=_HEIGHT, x="Its own confidence", y="Quality, as rated")
-    chart.add_shape(
-        type="line", x0=0.5, y0=0.5, x1=5.5, y1=5.5, line=charts.GUIDE_LINE, layer="below"
-    )
+    # The diagonal is drawn between the cells, so that it strikes no count through.
+    ends = [end for n in range(6) for end in (n + 0.15, n + 0.85, None)]
+    diagonal = {"line": charts.GUIDE_LINE, "showlegend": False, "hoverinfo": "skip"}
+    chart.add_scatter(x=ends, y=ends, mode="lines", **diagonal)
     largest = max(cells["len"])
     sides = {"overconfident": 1, "about right": 0, "underconfident": -1}
     for leaning, side in sides.items():

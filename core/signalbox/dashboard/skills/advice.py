@@ -29,7 +29,7 @@ def show(advice: list[Advice], *, name_skills: bool) -> None:
 
 
 def _item(number: int, item: Advice, name_skill: bool) -> None:
-    with st.container(gap="xxsmall"):
+    with st.container(gap="xsmall"):
         st.markdown(f"**{number}\\. {text.escape(item.headline, 160)}**")
         st.caption(text.escape(" ".join(item.reasons)))
         with st.container(horizontal=True, gap="xxsmall"):

@@ -1,6 +1,6 @@
 """Places labels beside points so that none covers another, which Plotly leaves to its caller."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
 _CHARACTER_WIDTH = 6.8
@@ -24,11 +24,16 @@ class Box(NamedTuple):
 
 
 def place(
-    points: Mapping[str, tuple[float, float]], lengths: Mapping[str, int], width: int, height: int
+    points: Mapping[str, tuple[float, float]],
+    lengths: Mapping[str, int],
+    width: int,
+    height: int,
+    lines: Sequence[Box] = (),
 ) -> dict[str, Box]:
     """A free box for each label that has room, in pixels. Earlier points choose first."""
     radius = _MARKER_RADIUS
     taken = [Box(x - radius, y - radius, x + radius, y + radius) for x, y in points.values()]
+    taken += lines
     placed = {}
     for name, (x, y) in points.items():
         for box in _around(x, y, lengths[name] * _CHARACTER_WIDTH):
@@ -47,5 +52,8 @@ def _around(x: float, y: float, width: float) -> list[Box]:
         (x - gap - width, y - half),
         (x - width / 2, y + gap),
         (x - width / 2, y - gap - _LINE_HEIGHT),
+        (x - gap - width, y + 2),
+        (x + gap, y + 2),
+        (x + gap, y - 2 - _LINE_HEIGHT),
     ]
     return [Box(left, bottom, left + width, bottom + _LINE_HEIGHT) for left, bottom in corners]

@@ -1,6 +1,7 @@
 """Quality against cost, with the classes, the mean lines and the frontier."""
 
 import math
+from itertools import pairwise
 from typing import NamedTuple
 
 import plotly.graph_objects as go
@@ -109,7 +110,9 @@ def _draw_labels(chart: go.Figure, dots: list[_Dot], mean_cost: float, mean_qual
         for name, dot in by_name.items()
     }
     lengths = {name: min(len(name), _LONGEST_LABEL) for name in by_name}
-    placed = labels.place(pixels, lengths, width, height)
+    mean_y = (mean_quality - bottom) / (top - bottom) * height
+    frontier = sorted(pixels[name] for name, dot in by_name.items() if dot.skill.on_frontier)
+    placed = labels.place(pixels, lengths, width, height, _level_lines(mean_y, frontier, width))
     annotations = []
     for name, box in placed.items():
         x, y = pixels[name]
@@ -135,6 +138,14 @@ def _draw_labels(chart: go.Figure, dots: list[_Dot], mean_cost: float, mean_qual
         )
     chart.update_layout(annotations=annotations)
     return len(dots) - len(placed)
+
+
+def _level_lines(
+    mean_y: float, frontier: list[tuple[float, float]], width: int
+) -> list[labels.Box]:
+    """The lines that would strike a label through."""
+    steps = [labels.Box(x, y, next_x, y) for (x, y), (next_x, _) in pairwise(frontier)]
+    return [labels.Box(0, mean_y, width, mean_y), *steps]
 
 
 def _claim_to_a_label(dot: _Dot) -> tuple[bool, bool, int]:

@@ -1,0 +1,34 @@
+from playwright.sync_api import expect
+
+from signalbox.model.time import now
+from signalbox.workflows.queries.skills import open_alerts
+from tests.support.signals import execution, outcome
+from tests.support.skills import log, uses
+
+MARKUP = '![x](http://outside.invalid/x.png) <a href="http://outside.invalid">y</a>'
+
+
+def test_from_the_chart_to_a_skill_and_a_decision(box, dashboard):
+    log(box.home, uses("best", 3, 0.9, 100), uses(MARKUP, 3, 0.6, 150, task_type=MARKUP))
+    named = {"agent_name": MARKUP, "usage": {"model": MARKUP}}
+    box.send([execution(1, MARKUP, "run-a", what_was_hard=MARKUP) | named, outcome(2, "run-a", 1)])
+    outside_links = 'a[*|href^="http://outside"]'
+
+    page = dashboard.open("/skills")
+    page.locator(".scatterlayer .point").last.click(force=True)
+    expect(page.get_by_text("Among all skills, best beats it.")).to_be_visible()
+    assert "skill=" in page.url
+    dashboard.settle()
+    assert page.locator(outside_links).count() == 0
+    page.get_by_role("button", name="Decide").click()
+    page.get_by_role("button", name="Retired the skill").click()
+    expect(page.get_by_text("No alert is open.")).to_be_visible()
+    assert [alert.skill for alert in open_alerts(box.home, now())] == ["best"]
+
+    page.get_by_role("button", name="All skills").click()
+    expect(page.get_by_text("Quality against cost")).to_be_visible()
+    dashboard.settle()
+    assert "skill=" not in page.url
+    assert page.locator(outside_links).count() == 0
+    for query in ("by=model", "view=worst"):
+        assert dashboard.open(f"/calibration?{query}").locator(outside_links).count() == 0
