@@ -82,7 +82,7 @@ def test_vague_notes_need_review_and_join_no_concrete_group(embed):
 
 
 def test_a_group_that_barely_holds_needs_review():
-    assert [group.review for group in place(at_angles, ["a0", "a55"]).groups] == [MIXED]
+    assert [group.review for group in place(at_angles, ["a0", "a57"]).groups] == [MIXED]
     assert [group.review for group in place(at_angles, ["a0", "a40"]).groups] == [None]
 
 
@@ -145,3 +145,10 @@ def test_it_beats_plain_linkage_at_once_and_over_ten_cycles(embed, labelled):
     plain = f1(quality.plain_linkage)
     assert f1(quality.signalbox, margin=MARGIN) > plain + 0.1
     assert f1(quality.signalbox, margin=MARGIN, cycles=10) > plain + 0.05
+
+
+def test_a_crowd_does_not_fall_to_pieces_among_many_other_notes(embed, labelled):
+    others = [row.text for row in labelled["agent_gaps"][0]]
+    names = sorted({word for text in others for word in text.split() if word.isalpha()})[::30]
+    crowd = [f"{KEY_ROTATION[0]} (in the {name} service)" for name in names]
+    assert any(group >= set(crowd) for group in partition(place(embed, crowd + others)))

@@ -11,7 +11,8 @@ from signalbox.grouping.similarity import Notes
 
 EXAMPLES = 6
 ESTABLISHED = 3
-_BETWEEN_GROUPS = 0.5
+_CAPPED = 0.5
+_CROWDED = 0.62
 
 
 @dataclass(eq=False)
@@ -46,12 +47,13 @@ def examples_of(clusters: Iterable[Cluster]) -> list[int]:
 def shared_background(usual: Matrix, sizes: Indices, first: Indices, second: Indices) -> Matrix:
     """The background of pairs of notes, given each note's own and the size of its cluster.
 
-    A problem that many report is its own background, and first forms one group for each wording.
-    So two groups that are plainly alike are joined, however crowded their surroundings.
+    A problem that many report is its own background, and would fall to pieces. So the background
+    is capped between two groups, and between two notes that lie deep in a crowd.
     """
     mean = (usual[first] + usual[second]) / 2
     are_groups = np.minimum(sizes[first], sizes[second]) >= ESTABLISHED
-    return np.where(are_groups, mean.clip(max=_BETWEEN_GROUPS), mean)
+    in_crowd = np.minimum(usual[first], usual[second]) >= _CROWDED
+    return np.where(are_groups | in_crowd, mean.clip(max=_CAPPED), mean)
 
 
 def merge(notes: Notes, units: list[Cluster], backgrounds: Matrix, margin: float) -> list[Cluster]:

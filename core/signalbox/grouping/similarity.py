@@ -24,7 +24,7 @@ COPY = 0.92
 NEIGHBOURS = 30
 # The note itself comes first, and the next three may be about its own problem.
 _BACKGROUND = slice(4, 21)
-_UNRELATED = 0.15
+_UNRELATED = 0.1
 # A small pool has fewer close neighbours than it will have. Groups must still hold once it grows.
 _FULL_POOL = 300
 _GROWTH = 0.085

@@ -1,5 +1,7 @@
 """Notes that complain without naming anything that could be fixed."""
 
+from functools import lru_cache
+
 from signalbox.grouping.wording import FUNCTION_WORDS, gist, words
 
 # Words that fit any task: its materials, the effort, and how it felt.
@@ -49,6 +51,7 @@ def concrete_words(text: str) -> list[str]:
     return [word for word in words(gist(text)) if not is_general(word)]
 
 
+@lru_cache(maxsize=50_000)
 def is_general(word: str) -> bool:
     if word in FUNCTION_WORDS or word in _GENERAL:
         return True

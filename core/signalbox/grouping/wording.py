@@ -16,6 +16,7 @@ _INCIDENTALS = {
     "serial": (r"#\d+\b|\b\d{4,}\b", " "),  # Shorter numbers may be a status or a version.
 }
 _REPLACEMENTS = [(re.compile(pattern), stand_in) for pattern, stand_in in _INCIDENTALS.values()]
+_MAY_HOLD_ONE = re.compile(r"[\d\[@/\\]")  # Most notes skip the table.
 _WORD = re.compile(r"[^\W_]+")
 _MAX_CHARACTERS = 2000  # More than the model reads.
 
@@ -40,8 +41,9 @@ FUNCTION_WORDS = frozenset(
 def gist(text: str) -> str:
     """The note without the links, folders, ids and serial numbers that should not split a group."""
     text = kept = text[:_MAX_CHARACTERS]
-    for pattern, stand_in in _REPLACEMENTS:
-        kept = pattern.sub(stand_in, kept)
+    if _MAY_HOLD_ONE.search(text):
+        for pattern, stand_in in _REPLACEMENTS:
+            kept = pattern.sub(stand_in, kept)
     return " ".join((kept if _WORD.search(kept) else text).split())
 
 
