@@ -17,7 +17,13 @@ from sqlalchemy import (
     update,
 )
 
-from signalbox.model.escalation import CALLS_FOR_HELP, URGENCIES, Escalation, EscalationState
+from signalbox.model.escalation import (
+    CALLS_FOR_HELP,
+    URGENCIES,
+    Escalation,
+    EscalationPage,
+    EscalationState,
+)
 from signalbox.store import signals as stored_signals
 from signalbox.store.sql import batches
 from signalbox.store.tables.signals import escalations, runs, signals
@@ -42,16 +48,18 @@ class Queue(NamedTuple):
     project: str | None
 
 
-def waiting(db: Connection, queue: Queue, limit: int | None, offset: int) -> list[Escalation]:
-    """In the Inbox's order."""
-    chosen = select(_own.signal_id).where(*_in_queue(db, queue))
-    page = chosen.order_by(*_INBOX_ORDER).limit(limit).offset(offset).correlate(None)
-    return _fetch(db, _rows().where(_own.signal_id.in_(page)).order_by(*_INBOX_ORDER), queue.at)
-
-
-def count_waiting(db: Connection, queue: Queue) -> int:
-    query = select(func.count()).select_from(escalations)
-    return db.scalar(query.where(*_in_queue(db, queue))) or 0
+def waiting(db: Connection, queue: Queue, limit: int | None, offset: int) -> EscalationPage:
+    """In the Inbox's order. One pass over the open ones finds both the page and the total."""
+    in_order = select(_own.signal_id).where(*_in_queue(db, queue)).order_by(*_INBOX_ORDER)
+    ids = db.scalars(in_order).all()
+    items = [
+        escalation
+        for batch in batches(ids[offset:][:limit])
+        for escalation in _fetch(
+            db, _rows().where(_own.signal_id.in_(batch)).order_by(*_INBOX_ORDER), queue.at
+        )
+    ]
+    return EscalationPage(items=items, total=len(ids))
 
 
 def pulse(db: Connection) -> tuple[int, int]:

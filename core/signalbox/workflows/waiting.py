@@ -16,8 +16,7 @@ def wait_for_answer(home: Home, name: str, seconds: float | None = None) -> Esca
     """Block until the escalation is closed. Its answer then counts as delivered."""
     deadline = None if seconds is None else time.monotonic() + seconds
     # The agent may have written its signal a moment ago, with no server watching the folder.
-    folders = (home.resolve(source) for source in (*home.settings.sources, "desks"))
-    take_in_paths(home, [folder for folder in dict.fromkeys(folders) if folder.exists()])
+    take_in_paths(home, [source for source in home.sources if source.exists()])
     escalation = get_escalation(home, name)
     while escalation.is_open:
         if deadline is not None and time.monotonic() >= deadline:

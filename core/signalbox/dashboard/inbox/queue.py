@@ -93,7 +93,13 @@ def _table(home: Home, actor: Actor, queue: EscalationPage, *, snoozed: bool) ->
         for e in listed
     ]
     ids = [e.signal_id for e in listed]
-    ticked = tables.show(rows, "escalations", select="multi-row", ids=ids, columns=_wide("Cause"))
+    ticked = tables.show(
+        rows,
+        "escalations",
+        select="multi-row",
+        ids=ids,
+        columns={"Cause": st.column_config.TextColumn(width="large")},
+    )
     if ticked:
         escalation_card.show(home, actor, [listed[n] for n in ticked], key="ticked")
 
@@ -107,18 +113,16 @@ def _closed(home: Home) -> None:
             "Desk": e.agent_name,
             "Cause": e.cause,
             "Answer": e.answer,
-            "Reached the agent": e.delivered_at,
+            "Delivered": e.delivered_at,
         }
         for e in escalations.closed_escalations(home, _MOST_LOADED)
     ]
-    tables.show(rows, "closed-escalations", columns=_wide("Cause"))
+    tables.show(
+        rows, "closed-escalations", columns={"Cause": st.column_config.TextColumn(width=320)}
+    )
 
 
 def _ending(escalation: Escalation) -> str:
     if escalation.closed_by:
         return f"{escalation.state} by {escalation.closed_by}"
     return "its run reported done"
-
-
-def _wide(heading: str) -> dict[str, object]:
-    return {heading: st.column_config.TextColumn(width="large")}

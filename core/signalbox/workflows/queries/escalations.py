@@ -25,10 +25,7 @@ def open_escalations(
     """By severity, then hands-up and blocked before the rest, then longest waiting."""
     queue = escalations.Queue(as_of or now(), as_of is not None, snoozed, project)
     with home.store.read() as db:
-        items = escalations.waiting(db, queue, limit, offset)
-        is_whole = not offset and len(items) != limit
-        total = len(items) if is_whole else escalations.count_waiting(db, queue)
-    return EscalationPage(items=items, total=total)
+        return escalations.waiting(db, queue, limit, offset)
 
 
 def closed_escalations(home: Home, limit: int | None = 50) -> list[Escalation]:
