@@ -9,13 +9,13 @@ from signalbox.errors import InvalidInputError
 
 LONGEST_NAME = 64
 _LONGEST_DESCRIPTION = 1024
-_BLOCK = re.compile(r"\s*---[ \t]*\r?\n(.*?)^---[ \t]*\r?$", re.DOTALL | re.MULTILINE)
+_BLOCK = re.compile(r"\s*---[ \t]*\n(.*?)^---[ \t]*$", re.DOTALL | re.MULTILINE)
 _OWNER_LINE = re.compile(r"""^[ \t]*owner:[ \t]*["'\[]*(@?[\w./@-]+)""", re.MULTILINE)
 
 
 def fields_of(text: str) -> dict[str, Any]:
     """The fields, with every value as text. There are none if the front matter is unreadable."""
-    block = _BLOCK.match(text)
+    block = _block_of(text)
     try:
         fields = yaml.load(block[1], yaml.BaseLoader) if block else None
     except yaml.YAMLError:
@@ -28,7 +28,7 @@ def declared_owners(text: str) -> list[object]:
         metadata = fields.get("metadata")
         return [fields.get("owner"), metadata.get("owner") if isinstance(metadata, dict) else None]
     # `owner: @kit` and a description with a colon are common, and neither is valid YAML.
-    block = _BLOCK.match(text)
+    block = _block_of(text)
     return _OWNER_LINE.findall(block[1]) if block else []
 
 
@@ -49,3 +49,7 @@ def require_valid_skill(text: str, folder: str) -> None:
         raise InvalidInputError(
             f"A SKILL.md needs a `description` of 1 to {_LONGEST_DESCRIPTION:,} characters."
         )
+
+
+def _block_of(text: str) -> re.Match[str] | None:
+    return _BLOCK.match(re.sub(r"\r\n?", "\n", text))

@@ -1,7 +1,7 @@
 """The evidence that drafts are written from: a group's runs, and lessons."""
 
 import json
-from collections import Counter
+from collections import Counter, defaultdict
 from datetime import datetime
 
 from sqlalchemy import Connection, func, select
@@ -13,6 +13,7 @@ from signalbox.store.tables.notes import notes, placements, texts
 from signalbox.store.tables.signals import runs, signals
 
 _MOST_TEXTS = 12
+_LATEST_RUNS = 500
 
 
 def of_group(db: Connection, group_id: str, as_of: datetime) -> Findings:
@@ -31,26 +32,17 @@ def of_group(db: Connection, group_id: str, as_of: datetime) -> Findings:
 
     quotes = select(placements.c.text).select_from(placed).where(*theirs)
     quotes = quotes.group_by(placements.c.text).order_by(func.count().desc(), placements.c.text)
-    run_keys = select(notes.c.run_key).select_from(placed).where(*theirs).correlate(None)
-
-    def also_noted(dimension: str) -> tuple[str, ...]:
-        query = (
-            select(texts.c.text)
-            .join(notes, notes.c.text_id == texts.c.text_id)
-            .where(notes.c.run_key.in_(run_keys), notes.c.occurred_at <= as_of)
-            .where(texts.c.dimension == dimension)
-            .group_by(texts.c.text)
-            .order_by(func.count().desc(), texts.c.text)
-        )
-        return tuple(db.scalars(query.limit(_MOST_TEXTS)))
+    latest = select(notes.c.run_key).select_from(placed).where(*theirs)
+    latest = latest.order_by(notes.c.occurred_at.desc(), notes.c.run_key).limit(_LATEST_RUNS)
+    noted = _noted_in(db, list(db.scalars(latest)), as_of)
 
     return Findings(
         runs_by_skill=tuple(sorted(per_skill.items(), key=lambda n: (-n[1], not n[0], n[0] or ""))),
         rated_runs=len(ratings),
         mean_quality=sum(ratings.values()) / len(ratings) if ratings else None,
         quotes=tuple(db.scalars(quotes.limit(_MOST_TEXTS))),
-        improvised=also_noted(IMPROVISATION),
-        worked=also_noted(WHAT_WORKED),
+        improvised=tuple(noted[IMPROVISATION][:_MOST_TEXTS]),
+        worked=tuple(noted[WHAT_WORKED][:_MOST_TEXTS]),
     )
 
 
@@ -63,3 +55,20 @@ def lessons(db: Connection, since: datetime, until: datetime) -> list[str]:
     )
     bodies = db.scalars(query.order_by(signals.c.occurred_at, signals.c.signal_id))
     return [message for body in bodies if (message := json.loads(body).get("message"))]
+
+
+def _noted_in(db: Connection, run_keys: list[str], as_of: datetime) -> dict[str, list[str]]:
+    """The runs' notes by dimension, most frequent first."""
+    # Asked for one dimension, SQLite would read all of its notes and not only these runs'.
+    query = (
+        select(texts.c.dimension, texts.c.text, notes.c.occurred_at)
+        .join(notes, notes.c.text_id == texts.c.text_id)
+        .where(notes.c.run_key.in_(run_keys))
+    )
+    counts = Counter(
+        (row.dimension, row.text) for row in db.execute(query) if row.occurred_at <= as_of
+    )
+    noted = defaultdict(list)
+    for dimension, text in sorted(counts, key=lambda note: (-counts[note], note)):
+        noted[dimension].append(text)
+    return noted

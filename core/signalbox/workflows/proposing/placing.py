@@ -34,14 +34,15 @@ def renamings(
     home: Home, destinations: Destinations, entry: Entry
 ) -> tuple[Tree, list[FileChange]] | None:
     """The changes that give a stale tool its new name, if the probe knows one."""
-    from signalbox.workflows.probing import stale_tool_fix
+    from signalbox.workflows.probing import stale_tool_fix  # The probe imports drafting.
 
     on_disk = FolderTree(home.path)
     wanted = [
-        diffs.rewritten(str(path), data, text)
+        diffs.rewritten(path, data, text)
         for path, text in sorted((stale_tool_fix(home, entry) or {}).items())
-        if (data := on_disk.read(str(path))) is not None
+        if (data := on_disk.read(path)) is not None
     ]
+    wanted = [change for change in wanted if change.after != change.before]
     for tree in destinations.trees(None) if wanted else ():
         moved = [change.but(path=tree.under_home(change.path)) for change in wanted]
         if changes := _carried_over(moved, tree):
