@@ -15,7 +15,7 @@ from signalbox.model.dimension import NOTE_DIMENSIONS
 from signalbox.model.group import text_id
 from signalbox.model.intake import Arrival
 from signalbox.model.signal import ESCALATION, WORK_TYPES
-from signalbox.store import run_totals, skill_log
+from signalbox.store import pruned, run_totals, skill_log
 from signalbox.store.bulk import execute_many, room_for
 from signalbox.store.tables.base import to_micros
 
@@ -66,6 +66,8 @@ def add_signals(
 ) -> int:
     """Store those that are new, and say how many that was. Signalbox's `own` make no run."""
     timed = {a.signal_id: (a, to_micros(a.occurred_at)) for a in reversed(arrivals)}
+    for signal_id in pruned.among(db, timed):
+        del timed[signal_id]
     with room_for(db, len(timed)):
         new = list(reversed(timed.values()))
         if (new_ids := _insert_new(db, new, to_micros(received_at), own)) is not None:

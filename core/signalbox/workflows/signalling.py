@@ -6,6 +6,7 @@ from datetime import UTC, datetime
 from pathlib import Path
 from typing import Any, NamedTuple
 
+from signalbox import spool
 from signalbox.errors import InvalidInputError
 from signalbox.paths import SETTINGS_FILE, STATE_FOLDER, make_state_folder
 from signalbox.privacy import mask_secrets_in
@@ -45,6 +46,12 @@ def leave_on_desk(home: Path, signal: Mapping[str, Any], desk_name: str) -> Writ
     masked = mask_secrets_in(dict(signal))
     path = desk.leave_signal(desk.desk_folder(home, desk_name), masked, datetime.now(UTC))
     forward(home, "signals", [masked])
+    asks = masked.get("signal_type") == "escalation" and {"session_id", "run_id"} <= masked.keys()
+    if asks and _settings(home).get("remote", "url"):
+        # The answer will be given on that server, where the hook has to fetch it.
+        spool.await_answer(
+            make_state_folder(home), str(masked["session_id"]), str(masked["run_id"])
+        )
     return Written(path, masked, send_forwarded(home))
 
 
