@@ -70,7 +70,7 @@ def _about(pattern: Pattern) -> tuple[str, ...]:
     lines = [f"{pattern.rule or pattern.dimension}: {pattern.detail}"]
     if pattern.state in (PatternState.NEW, PatternState.REOPENED):
         lines.append(pattern.action_taken or "Not registered until a cycle runs")
-    elif pattern.state is PatternState.KNOWN and pattern.crossed:
+    elif pattern.state is PatternState.KNOWN and pattern.crossed and not pattern.rule:
         lines[0] += ", which meets the threshold"
     elif pattern.expected_crossing:
         lines.append(f"At this rate it crosses around {pattern.expected_crossing:%Y-%m-%d}")
@@ -98,6 +98,7 @@ def _scores(scores: Scores) -> str:
 
 def _record(row: OwnRecord) -> Item:
     counts = {
+        "raised": row.entries,
         "approved": row.approved,
         "rejected": row.rejected,
         "merged or done": row.merged,
@@ -106,4 +107,4 @@ def _record(row: OwnRecord) -> Item:
         "did not hold": row.fixes_failed,
     }
     parts = [f"{count} {what}" for what, count in counts.items() if count]
-    return Item(", ".join([counted(row.entries, "entry", "entries"), *parts]), row.dimension)
+    return Item(", ".join(parts), row.dimension)

@@ -1,7 +1,7 @@
 """Signalbox's own record, read from the entries so that it survives a lost database."""
 
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 
 from signalbox.model.entry import Entry, Move
 from signalbox.model.report import OwnRecord
@@ -10,9 +10,16 @@ from signalbox.settings.loop import LoopSettings
 _FEWEST_TO_JUDGE = 3
 
 
-def own_record(entries: Sequence[Entry]) -> tuple[OwnRecord, ...]:
-    dimensions = sorted({entry.dimension for entry in entries})
-    return tuple(_tally(d, [e for e in entries if e.dimension == d]) for d in dimensions)
+def own_record(entries: Sequence[Entry], new_skills: Collection[str] = ()) -> tuple[OwnRecord, ...]:
+    """`new_skills` are the states of decided proposals for new skills, which have no entries."""
+    rows = []
+    for dimension in sorted({entry.dimension for entry in entries}):
+        theirs = [entry for entry in entries if entry.dimension == dimension]
+        states = [proposal.state for entry in theirs for proposal in entry.proposals]
+        rows.append(_tally(dimension, theirs, Counter(states)))
+    if new_skills:
+        rows.append(_tally("new_skill", [], Counter(new_skills)))
+    return tuple(rows)
 
 
 def threshold_advice(record: Sequence[OwnRecord], settings: LoopSettings) -> Iterator[str]:
@@ -31,8 +38,7 @@ def threshold_advice(record: Sequence[OwnRecord], settings: LoopSettings) -> Ite
             )
 
 
-def _tally(dimension: str, entries: Sequence[Entry]) -> OwnRecord:
-    states = Counter(proposal.state for entry in entries for proposal in entry.proposals)
+def _tally(dimension: str, entries: Sequence[Entry], states: Counter[str]) -> OwnRecord:
     moves = Counter(event.move for entry in entries for event in entry.history)
     merged = states["merged"] + states["done"]
     return OwnRecord(

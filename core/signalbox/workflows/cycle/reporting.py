@@ -12,10 +12,11 @@ from signalbox.model.pattern import Pattern, PatternState
 from signalbox.model.report import FixCheck, Report, SkillAlert, WaitingEscalation
 from signalbox.model.words import listed
 from signalbox.reports.record import own_record, threshold_advice
-from signalbox.store import entries, sources
+from signalbox.store import decisions, entries, sources
 from signalbox.workflows.cycle.advice import advise
 from signalbox.workflows.cycle.survey import Survey
 from signalbox.workflows.home import Home
+from signalbox.workflows.proposing.records import THEME_DECIDED
 from signalbox.workflows.queries.escalations import open_escalations
 from signalbox.workflows.queries.skills import open_alerts
 
@@ -35,12 +36,16 @@ def build_report(home: Home, found: Survey, news: News) -> Report:
     with home.store.read() as db:
         registry = entries.everything(db)
         rejected, rejected_count = sources.rejections(db, _LISTED), sources.count_rejections(db)
+        themes = {
+            d.details.get("proposal_id"): d.details.get("state")
+            for d in decisions.find(db, THEME_DECIDED)
+        }
         advice = list(advise(home, db, found))
     seen = [*(sighting.pattern for sighting in found.sightings), *_stale_tools(registry, news)]
     patterns = sorted(_with_entries(seen, registry, news), key=rank)
     monitored = [pattern for pattern in patterns if pattern.state is PatternState.MONITORING]
     others = [pattern for pattern in patterns if pattern.state is not PatternState.MONITORING]
-    record = own_record(registry)
+    record = own_record(registry, [str(state) for state in themes.values()])
     waiting = open_escalations(home, as_of=scope.as_of, limit=_LISTED)
     alerts = open_alerts(home, scope.as_of)
     return Report(

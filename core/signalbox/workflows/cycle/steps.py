@@ -1,10 +1,13 @@
-"""What the other features do in a cycle. Each step gives warnings, and none stops detection."""
+"""What the other features do in a cycle. Each step gives its warnings."""
 
 import os
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from datetime import datetime
+from functools import partial
 from pathlib import Path
 
+from signalbox.errors import SignalboxError, StoreError
+from signalbox.model import time
 from signalbox.model.intake import IntakeResult
 from signalbox.model.progress import Progress
 from signalbox.workflows.actions.escalations import close_finished
@@ -17,10 +20,14 @@ from signalbox.workflows.intake import take_in_paths
 from signalbox.workflows.judging import consult_judge
 from signalbox.workflows.mirror import sync_registry
 from signalbox.workflows.notebooks import refresh_notebooks
+from signalbox.workflows.notifying import send_notifications
 from signalbox.workflows.probing import probe_configured
 from signalbox.workflows.publishing import follow_up, publish_due
+from signalbox.workflows.retention import apply_retention
 from signalbox.workflows.signalling import send_forwarded
 from signalbox.workflows.tallying import refresh_tallies
+
+Step = Callable[[Home, datetime], list[str]]
 
 
 def take_in(
@@ -31,26 +38,34 @@ def take_in(
     warnings = [f"The source {path} does not exist." for path in sources if not path.exists()]
     warnings += finish_indexing(home, progress)
     taken = take_in_paths(home, [*map(Path, paths), *filter(Path.exists, sources)], progress)
-    warnings += sync_registry(home, as_of)
+    warnings += sync_registry(home, as_of and min(as_of, time.now()))
     warnings += apply_restored(home)
     warnings += group_pending(home, progress)
     return taken, warnings
 
 
 def before_detection(home: Home, as_of: datetime, progress: Progress) -> list[str]:
-    return [
-        *consult_judge(home, as_of, progress),
-        *close_finished(home, as_of),
-        *refresh_tallies(home, as_of),
-        *follow_up(home, as_of),
-        *probe_configured(home, as_of),
-    ]
+    judge = partial(consult_judge, progress=progress)
+    return _each(home, as_of, judge, close_finished, refresh_tallies, follow_up, probe_configured)
 
 
 def after_detection(home: Home, as_of: datetime, progress: Progress) -> list[str]:
     progress("Drafting fixes", 0, None)
-    return [*draft_due(home, as_of), *publish_due(home, as_of), *refresh_notebooks(home, as_of)]
+    return _each(home, as_of, draft_due, publish_due, refresh_notebooks)
 
 
 def after_report(home: Home, as_of: datetime) -> list[str]:
-    return send_forwarded(home.path)
+    return [*send_forwarded(home.path), *_each(home, as_of, send_notifications, apply_retention)]
+
+
+def _each(home: Home, as_of: datetime, *steps: Step) -> list[str]:
+    """A step that fails is a warning: its work stays queued, and the others still run."""
+    warnings = []
+    for step in steps:
+        try:
+            warnings += step(home, as_of)
+        except StoreError:
+            raise
+        except (SignalboxError, OSError) as error:
+            warnings.append(str(error))
+    return warnings

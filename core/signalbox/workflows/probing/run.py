@@ -3,7 +3,7 @@
 from datetime import datetime
 from pathlib import Path
 
-from signalbox.errors import NotFoundError, SignalboxError
+from signalbox.errors import InvalidInputError, NotFoundError
 from signalbox.model import time
 from signalbox.model.actor import Actor, Role
 from signalbox.model.entry import tool_subject
@@ -60,7 +60,7 @@ def probe_configured(home: Home, as_of: datetime) -> list[str]:
     for path in _configured_paths(home):
         try:
             warnings += _probe(home, path, None, None, as_of).warnings
-        except SignalboxError as error:
+        except (InvalidInputError, NotFoundError) as error:
             warnings.append(f"The probe failed: {error}")
     return warnings
 
