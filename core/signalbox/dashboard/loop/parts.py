@@ -1,0 +1,49 @@
+"""Pieces that the views of the Loop page share."""
+
+from collections.abc import Iterable
+
+import streamlit as st
+
+from signalbox.dashboard import empty, text
+from signalbox.model.pattern import Pattern
+from signalbox.workflows.home import Home
+from signalbox.workflows.queries.signals import has_signals
+
+
+def no_cycle_yet(home: Home) -> None:
+    """The page has its own button to run one, so the usual card's is left out."""
+    if not has_signals(home):
+        empty.no_signals()
+        return
+    with st.container(border=True):
+        st.subheader("Not analysed yet", anchor=False)
+        st.markdown("Signals are stored, but no cycle has looked at them. Press **Run a cycle**.")
+
+
+def show_advice(advice: Iterable[str]) -> None:
+    for sentence in advice:
+        st.info(with_code(sentence), icon=":material/lightbulb:")
+
+
+def with_code(sentence: str) -> str:
+    """Markdown for a sentence of Signalbox's own, in which backticks mark a setting or command."""
+    parts = sentence.split("`")
+    if len(parts) % 2 == 0 or "\n" in sentence or not all(parts[1:-1]):
+        return text.escape(sentence)
+    return "".join(
+        f"`{part}`" if number % 2 else _spaced(part) for number, part in enumerate(parts)
+    )
+
+
+def pattern_row(pattern: Pattern) -> dict[str, object]:
+    return {
+        "Summary": pattern.summary,
+        "Dimension": pattern.dimension,
+        "Runs": pattern.count,
+        "Skills": pattern.skills,
+    }
+
+
+def _spaced(prose: str) -> str:
+    """Escaped, with the spaces at its ends that escaping drops."""
+    return " " * prose.startswith(" ") + text.escape(prose) + " " * prose.endswith(" ")

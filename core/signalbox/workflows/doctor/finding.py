@@ -1,0 +1,11 @@
+"""What one check says."""
+
+from typing import NamedTuple
+
+from signalbox.model.operations import Health
+
+
+class Finding(NamedTuple):
+    status: Health
+    detail: str
+    advice: str | None = None
