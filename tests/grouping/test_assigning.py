@@ -103,10 +103,14 @@ def test_two_entries_never_merge_and_the_nearer_takes_a_new_note():
     assert members(place(at_angles, ["a26"], known)) == {"a50": {"a26"}}
 
 
-def test_an_entry_does_not_follow_a_chain_of_notes_into_another_topic():
+@pytest.mark.parametrize("is_decided", [False, True])
+def test_an_entry_does_not_follow_a_chain_of_notes_into_another_topic(is_decided):
     texts = ["a0", "a2", "a4"]
+    vouched = frozenset(notes(texts, 0) if is_decided else ())
     for angle in range(30, 180, 25):
-        known = [existing("entry", texts, is_registered=True)]
+        known = [
+            existing("entry", texts, is_registered=True, is_decided=is_decided, vouched=vouched)
+        ]
         texts += members(place(at_angles, [f"a{angle}"], known)).get("entry", [])
     assert "a30" in texts
     assert max(int(text[1:]) for text in texts) < 90
@@ -125,6 +129,7 @@ def test_only_an_untouched_entry_gives_up_a_note_and_only_to_a_better_group():
 
 def test_a_note_joins_a_persons_group_by_any_one_of_its_wordings(embed):
     merged = existing("merged", [*DOCKER_DOWN, *UNRELATED, KEY_ROTATION[0]], is_decided=True)
+    merged = merged._replace(vouched=frozenset(merged.notes))
     changes = place(embed, [KEY_ROTATION[2]], [merged])
     assert (members(changes), changes.groups) == ({"merged": {KEY_ROTATION[2]}}, [])
 

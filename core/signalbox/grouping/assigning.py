@@ -1,6 +1,6 @@
 """Tier 1 as one pure step: new notes and existing groups in, placements out."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 
 from signalbox.grouping import describing, parts
@@ -49,60 +49,80 @@ def assign(
     """Place the new notes of one dimension, re-forming the loose groups around them."""
     if not new:
         return Changes()
-    everyone = sorted([*new, *(note for old in known for note in old.notes)])
-    position = {note: n for n, note in enumerate(everyone)}
-    gists = [gist(note.text) for note in everyone]
-    notes = Notes(gists, embed(gists))
-    before = [_as_cluster(old, position, notes, max(threshold, _FEWEST_PINNED)) for old in known]
-    after = form(notes, before, sorted(position[note] for note in new), margin)
+    pool = _Pool(dimension, new, known, embed)
+    before = [pool.cluster_of(old, keep=max(threshold, _FEWEST_PINNED)) for old in known]
+    after = form(pool.notes, before, sorted(pool.position[note] for note in new), margin)
 
-    was_in = {position[note]: old for old in known for note in old.notes}
-    held = {old.group.group_id: old for old in known if old.is_held}
-    unchanged = {tuple(cluster.notes): old for cluster, old in zip(before, known, strict=True)}
+    by_members = {tuple(cluster.notes): old for cluster, old in zip(before, known, strict=True)}
     changes, touched = Changes(), set[str]()
     for cluster in after:
-        same = unchanged.get(tuple(cluster.notes))
-        old = held[cluster.held] if cluster.held else same
+        same = by_members.get(tuple(cluster.notes))
         if same and (cluster.strength is None or not same.may_be_described):
             continue
-        touched |= {was_in[n].group.group_id for n in cluster.notes if n in was_in}
-        group_id = old.group.group_id if old else _new_id(everyone[cluster.notes[0]], held)
-        if not old or old.may_be_described:
-            review = describing.review_reason(notes, cluster, margin, old and old.group.review)
-            group = Group(
-                group_id=group_id,
-                dimension=dimension,
-                summary=everyone[describing.most_typical(notes, cluster)].text,
-                cohesion=describing.cohesion(notes, cluster),
-                review=review,
-            )
-            changes.groups += [] if old and group == old.group else [group]
+        touched |= {pool.was_in[n].group.group_id for n in cluster.notes if n in pool.was_in}
+        old = pool.held[cluster.held] if cluster.held else same
+        group = (
+            old.group if old and not old.may_be_described else pool.describe(cluster, old, margin)
+        )
+        if not old or group != old.group:
+            changes.groups.append(group)
         if not same:
-            moving = [n for n in cluster.notes if not (cluster.held and was_in.get(n) is old)]
-            for n, nearest, score in describing.closest_examples(notes, cluster, moving):
-                _, text_id, part, text = everyone[n]
-                example = None if nearest is None else everyone[nearest].text
-                changes.placements.append(
-                    Placement(text_id, part, text, group_id, Tier.EMBEDDING, score, example)
-                )
+            changes.placements += pool.placements(cluster, group.group_id)
     changes.relied_on = [old for old in known if old.group.group_id in touched]
     return changes
 
 
-def _as_cluster(old: KnownGroup, position: Mapping[Note, int], notes: Notes, keep: int) -> Cluster:
-    members = [position[note] for note in old.notes]
-    cluster = Cluster(members, old.group.group_id if old.is_held else None, None, old.is_decided)
-    if old.is_untouched and not old.is_decided and keep < len(members) <= _MOST_UNSETTLED:
-        # A young entry was formed from few notes. It keeps its heart, and enough to stay a pattern.
-        heart = next((position[n] for n in old.notes if n.text == old.group.summary), members[0])
-        closeness = (notes.vectors[members] @ notes.vectors[heart]).round(4)
-        cluster.pinned = sorted(members[n] for n in (-closeness).argsort(kind="stable")[:keep])
-    return cluster
+class _Pool:
+    """Translates between stored notes and groups, and the positions that clusters are made of."""
 
+    def __init__(
+        self, dimension: str, new: Sequence[Note], known: Sequence[KnownGroup], embed: Embed
+    ) -> None:
+        self._dimension = dimension
+        self._stored = sorted([*new, *(note for old in known for note in old.notes)])
+        self.position = {note: n for n, note in enumerate(self._stored)}
+        self.was_in = {self.position[note]: old for old in known for note in old.notes}
+        self.held = {old.group.group_id: old for old in known if old.is_held}
+        gists = [gist(note.text) for note in self._stored]
+        self.notes = Notes(gists, embed(gists))
 
-def _new_id(oldest: Note, taken: Mapping[str, KnownGroup]) -> str:
-    """Named after its oldest note, so that a growing group keeps its id and a rerun agrees."""
-    group_id = stable_id("group", oldest.text_id, oldest.part)
-    while group_id in taken:
-        group_id = stable_id(group_id)
-    return group_id
+    def cluster_of(self, old: KnownGroup, keep: int) -> Cluster:
+        members = [self.position[note] for note in old.notes]
+        cluster = Cluster(members, old.group.group_id if old.is_held else None)
+        if old.is_decided:
+            cluster.vouched = sorted(self.position[note] for note in old.vouched)
+            cluster.examples = sorted({*cluster.examples, *cluster.vouched})
+        elif old.is_untouched and keep < len(members) <= _MOST_UNSETTLED:
+            # It was formed when few notes were known. It keeps enough of them to stay a pattern.
+            heart = next((n for n in old.notes if n.text == old.group.summary), old.notes[0])
+            vectors = self.notes.vectors
+            distance = -(vectors[members] @ vectors[self.position[heart]]).round(4)
+            cluster.pinned = sorted(members[n] for n in distance.argsort(kind="stable")[:keep])
+        return cluster
+
+    def describe(self, cluster: Cluster, old: KnownGroup | None, margin: float) -> Group:
+        review = old.group.review if old else None
+        return Group(
+            group_id=old.group.group_id if old else self._new_id(cluster),
+            dimension=self._dimension,
+            summary=self._stored[describing.most_typical(self.notes, cluster)].text,
+            cohesion=describing.cohesion(self.notes, cluster),
+            review=describing.review_reason(self.notes, cluster, margin, review),
+        )
+
+    def placements(self, cluster: Cluster, group_id: str) -> Iterator[Placement]:
+        """Those that a held group already has stay as they are, whichever tier made them."""
+        staying = {self.position[n] for n in self.held[group_id].notes} if cluster.held else set()
+        moving = [n for n in cluster.notes if n not in staying]
+        for n, nearest, score in describing.closest_examples(self.notes, cluster, moving):
+            _, text_id, part, text = self._stored[n]
+            example = None if nearest is None else self._stored[nearest].text
+            yield Placement(text_id, part, text, group_id, Tier.EMBEDDING, score, example)
+
+    def _new_id(self, cluster: Cluster) -> str:
+        """Named after its oldest note, so that a growing group keeps its id and a rerun agrees."""
+        oldest = self._stored[cluster.notes[0]]
+        group_id = stable_id("group", oldest.text_id, oldest.part)
+        while group_id in self.held:
+            group_id = stable_id(group_id)
+        return group_id

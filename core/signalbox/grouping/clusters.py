@@ -12,6 +12,7 @@ from signalbox.grouping.similarity import Notes
 EXAMPLES = 6
 ESTABLISHED = 3
 _CAPPED = 0.5
+_ON_ONE_EXAMPLE = 0.05
 _CROWDED = 0.62
 
 
@@ -23,15 +24,15 @@ class Cluster:
     """The id of a group that lives on, and that no other held group may join."""
     pinned: list[int] | None = None
     """If set, only these notes are held, and the others may move to a group that fits better."""
-    is_decided: bool = False
-    """Whether more than embeddings put it together, so that its notes may be far apart."""
+    vouched: list[int] = field(default_factory=list)
+    """Examples that the judge, a person or a registry file put here. They may be far apart."""
     strength: float | None = None
     """How far its pairs stand above their background, if it was just formed."""
     examples: list[int] = field(default_factory=list)
     """The few notes that stand for it."""
 
     def __post_init__(self) -> None:
-        self.examples = self.examples or self.notes[: None if self.is_decided else EXAMPLES]
+        self.examples = self.examples or self.notes[:EXAMPLES]
 
     def joined_by(self, notes: Iterable[int]) -> "Cluster":
         """Its examples are never replaced, so that it cannot drift after its newest notes."""
@@ -70,9 +71,11 @@ def merge(notes: Notes, units: list[Cluster], backgrounds: Matrix, margin: float
     to_units = np.add.reduceat(scores, starts, axis=1) / sizes
     means = np.add.reduceat(to_units, starts, axis=0) / sizes[:, None]
     for n, unit in enumerate(units):
-        if unit.is_decided:
-            # It may hold wordings that embeddings would never join. Matching one is enough.
-            means[n] = means[:, n] = to_units[starts[n] : starts[n] + sizes[n]].max(axis=0)
+        if unit.vouched:
+            # It may hold wordings that embeddings would never join. Matching one well is enough.
+            theirs = [starts[n] + unit.examples.index(note) for note in unit.vouched]
+            best = to_units[theirs].max(axis=0)
+            means[n] = means[:, n] = np.maximum(means[n], best - _ON_ONE_EXAMPLE)
     held = np.array([unit.held is not None for unit in units])
     vague = np.array([all(map(notes.is_vague, unit.examples)) for unit in units])
     means[np.outer(held, held) | (vague[:, None] != vague)] = -np.inf

@@ -26,6 +26,8 @@ class KnownGroup(NamedTuple):
     """Whether nothing has happened to its entry since it was detected."""
     is_decided: bool = False
     """Whether the judge, a person or a registry file had a say in it."""
+    vouched: frozenset[Note] = frozenset()
+    """The notes that one of those placed."""
 
     @property
     def is_held(self) -> bool:

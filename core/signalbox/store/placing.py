@@ -12,6 +12,8 @@ from signalbox.store.sql import batches
 from signalbox.store.tables.notes import groups, placements, separations, texts
 from signalbox.store.tables.registry import entries, events
 
+_ByGroup = dict[str, list[Note]]
+
 # As plain numbers: they are only compared, and making thousands of datetimes is slow.
 _FIRST_SEEN = type_coerce(texts.c.first_seen, BigInteger)
 _LAST_SEEN = type_coerce(texts.c.last_seen, BigInteger)
@@ -55,7 +57,8 @@ def candidates(db: Connection, dimension: str, around: int, limit: int) -> set[s
 
 def known(db: Connection, group_ids: Collection[str]) -> list[KnownGroup]:
     """Groups with their notes. The work is bounded for each group, however large it is."""
-    notes, decided = _members(db, group_ids)
+    notes, vouched = _members(db, group_ids)
+    decided = set(vouched)
     history = select(func.count()).where(events.c.uid == entries.c.uid).scalar_subquery()
     events_of: dict[str, int] = {}
     for batch in batches(group_ids):
@@ -70,6 +73,7 @@ def known(db: Connection, group_ids: Collection[str]) -> list[KnownGroup]:
             is_registered=group_id in events_of,
             is_untouched=events_of.get(group_id) == 1,
             is_decided=group_id in decided or group.settled_by is not None,
+            vouched=frozenset(vouched.get(group_id, ())),
         )
         for group_id, group in sorted(group_store.get(db, group_ids).items())
         if notes[group_id]
@@ -99,7 +103,8 @@ def mark_grouped(db: Connection, text_ids: Iterable[str]) -> None:
         db.execute(update(texts).where(texts.c.text_id.in_(batch)).values(pending=False))
 
 
-def _members(db: Connection, group_ids: Iterable[str]) -> tuple[dict[str, list[Note]], set[str]]:
+def _members(db: Connection, group_ids: Iterable[str]) -> tuple[_ByGroup, _ByGroup]:
+    """Each group's notes, and those of them that more than embeddings placed."""
     p, inner = placements.c, placements.alias()
     # Text ids are hashes, so the first few are a fair sample, and the same one on every run.
     last_sampled = (
@@ -110,8 +115,8 @@ def _members(db: Connection, group_ids: Iterable[str]) -> tuple[dict[str, list[N
         .limit(1)
         .scalar_subquery()
     )
-    notes: dict[str, list[Note]] = defaultdict(list)
-    decided = set()
+    notes: _ByGroup = defaultdict(list)
+    vouched: _ByGroup = defaultdict(list)
     for batch in batches(group_ids):
         bound = func.coalesce(last_sampled, "z").label("bound")
         bounds = select(groups.c.group_id, bound).where(groups.c.group_id.in_(batch))
@@ -122,5 +127,5 @@ def _members(db: Connection, group_ids: Iterable[str]) -> tuple[dict[str, list[N
         for group_id, tier, *note in db.execute(query).all():
             notes[group_id].append(Note(*note))
             if tier != Tier.EMBEDDING:
-                decided.add(group_id)
-    return notes, decided
+                vouched[group_id].append(Note(*note))
+    return notes, vouched
