@@ -29,7 +29,7 @@ def umap_layout(vectors: Matrix) -> Matrix:
 
     neighbours = min(10, len(vectors) // 3)
     reducer = umap.UMAP(
-        neighbours, metric="cosine", min_dist=0.3, init="pca", random_state=0, n_jobs=1
+        neighbours, metric="cosine", min_dist=0.1, init="pca", random_state=0, n_jobs=1
     )
     points: Matrix = reducer.fit_transform(vectors)
     # UMAP gives no position to a note that is unlike every other.

@@ -1,9 +1,10 @@
 """Verdicts that arrive after an entry was registered."""
 
-from signalbox.workflows.actions.groups import confirm_group, keep_apart, split_group
+from signalbox.model.note_id import id_of
+from signalbox.workflows.actions.groups import confirm_group, keep_apart, move_note, split_group
 from signalbox.workflows.queries.suggestions import suggestions
 from tests.support.box import TESTER
-from tests.support.judging import company_of, judge, lose_database, open_entries
+from tests.support.judging import company_of, judge, lose_database, open_entries, placed
 from tests.support.signals import DOCKER_DOWN, KEY_ROTATION, having, noting
 
 KEYS = KEY_ROTATION[:4]
@@ -84,3 +85,12 @@ def test_a_note_that_was_ruled_out_stays_out_after_a_restore(box):
     box.run(3, signals)
     assert company_of(box, KEYS[3]) == {KEYS[3]}
     assert box.entry().evidence.signal_count == 3
+
+
+def test_an_entry_that_a_person_trimmed_is_not_withdrawn(box):
+    box.run(2, noting(1, KEYS[:3]))
+    move_note(box.home, id_of(placed(box)[KEYS[2]]), actor=TESTER)
+    box.run(4, noting(3, ["There are no docs on rotating the signing key"]))
+    assert box.entry().evidence.signal_count == 3
+    counts = judge(box, KEYS[:2])
+    assert (counts.moved, counts.withdrawn) == (1, ())

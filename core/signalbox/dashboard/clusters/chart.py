@@ -40,7 +40,7 @@ def draw(points: Sequence[Point], colouring: str) -> go.Figure:
             "color": look.colour,
             "symbol": look.symbol,
             "size": [size + 4 * point.is_picked_out for point in ours],
-            "opacity": [0.25 if is_focused and not p.is_picked_out else 0.9 for p in ours],
+            "opacity": [0.35 if is_focused and not p.is_picked_out else 0.9 for p in ours],
         }
         figure.add_scatter(
             x=[point.x for point in ours],
@@ -105,10 +105,9 @@ def _label_largest(figure: go.Figure, shown: Sequence[Point], everyone: Sequence
         x, y = median(point.x for point in ours), median(point.y for point in ours)
         by_distance = sorted(ours, key=lambda p: abs(p.x - x) * height + abs(p.y - y) * width)
         top = max(by_distance[: max(2, len(ours) * 9 // 10)], key=lambda point: point.y)
-        if len(taken) == _MAX_LABELS or any(
-            abs(top.x - other.x) < 0.4 * width and abs(top.y - other.y) < 0.05 * height
-            for other in taken
-        ):
+        # On a phone a name is as wide as the map, so each gets a row of its own.
+        is_crowded = any(abs(top.y - other.y) < 0.06 * height for other in taken)
+        if is_crowded or len(taken) == _MAX_LABELS:
             continue
         taken.append(top)
         figure.add_annotation(
@@ -118,5 +117,5 @@ def _label_largest(figure: go.Figure, shown: Sequence[Point], everyone: Sequence
             xanchor="left" if top.x - left < width / 2 else "right",
             yshift=16,
             showarrow=False,
-            font_size=12,
+            font={"size": 12, "shadow": "auto"},
         )

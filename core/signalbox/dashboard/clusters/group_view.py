@@ -49,7 +49,7 @@ def _heading(group: GroupRow) -> None:
     if group.entry_id:
         links.entry(group.entry_id)
     elif group.review:
-        needs = f"{group.review} It is not registered until you confirm or split it."
+        needs = f"{group.review} It is not registered until you settle it."
         st.warning(text.escape(needs), icon=":material/rate_review:")
 
 

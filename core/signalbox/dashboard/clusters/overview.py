@@ -38,7 +38,7 @@ def show_groups(home: Home, dimension: str, search: str) -> None:
     rows = [
         {
             "Summary": group.summary,
-            "Runs": group.runs,
+            "Runs": f"{group.runs}+" if group.has_more_runs else group.runs,
             "Wordings": group.wordings,
             "Status": group.status or ("needs review" if group.review else "not registered"),
             "Decided by": group.settled_by or Tier.EMBEDDING,
@@ -49,8 +49,6 @@ def show_groups(home: Home, dimension: str, search: str) -> None:
     columns = {"Summary": st.column_config.TextColumn(width="large")}
     ids = [group.group_id for group in groups]
     more = f" These are the {_LISTED} largest; search for others." if len(ids) == _LISTED else ""
-    if any(group.has_more_runs for group in groups):
-        more += " The runs of a large group are counted in full once it is registered."
     st.caption(f"Tick a group to open it.{more}")
     if chosen := tables.show(rows, "groups", columns=columns, select="single-row", ids=ids):
         filters.put(group=ids[chosen[0]])

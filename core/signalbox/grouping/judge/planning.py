@@ -68,7 +68,8 @@ def plan(
     unsettled = {link.first for link in links}
     opened = (pool[row].note_id for row in open_rows)
     finished = [note for note in opened if looks[note] and note not in unsettled]
-    return Plan(list(islice(pack(bundle_of, links, seats), limit)), finished)
+    # A conflict may be between finished notes, and only an open one brings another round about.
+    return Plan(list(islice(pack(bundle_of, links, seats), limit)), [] if conflicts else finished)
 
 
 def _bundles(

@@ -76,6 +76,8 @@ def _regroup(
     for entry in filter(is_untouched, registered):
         went_to = Counter(target for source, target in moves if source == entry.group_id)
         group = described.get(entry.group_id or "")
+        if group and group.settled_by is Tier.PERSON:
+            continue
         if went_to and _has_too_little_evidence(home, db, entry):
             reason = _why_withdrawn(owners.get(went_to.most_common(1)[0][0]))
             entries.change(home, db, entry, Move.WITHDRAW, actor=JUDGE, at=at, reason=reason)
@@ -145,7 +147,9 @@ def _has_too_little_evidence(home: Home, db: Connection, entry: Entry) -> bool:
     if members.has_examples_without_runs(db, group_id):
         return False  # Its count came from a registry file, and cannot be checked here.
     threshold = home.settings.thresholds.of(entry.dimension)
-    return threshold is not None and not weigh(members.runs_by_skill(db, group_id), threshold)
+    left = members.runs_by_skill(db, group_id)
+    has_shrunk = sum(left.values()) < entry.evidence.signal_count
+    return has_shrunk and threshold is not None and not weigh(left, threshold)
 
 
 def _why_withdrawn(successor: Entry | None) -> str:

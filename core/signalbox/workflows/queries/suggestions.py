@@ -36,10 +36,12 @@ def suggestions(home: Home, dimension: str | None = None, limit: int = 20) -> li
     with home.store.read() as db:
         advised = list(_advised(home, db, dimension, limit))
         taken = {frozenset((s.group.group_id, s.other.group_id)) for s in advised if s.other}
+        if verdicts.any_given(db):
+            misses = [miss for miss in misses if not _were_compared(db, miss.first, miss.second)]
         close = [
             found.but(score=score)
             for first, second, score in misses
-            if frozenset((first, second)) not in taken and not _were_compared(db, first, second)
+            if frozenset((first, second)) not in taken
             if (found := _same_problem(home, db, first, second, Tier.EMBEDDING))
         ]
     return [*advised, *sorted(close, key=lambda found: not found.reaches_threshold)][:limit]
