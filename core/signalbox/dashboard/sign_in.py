@@ -37,7 +37,9 @@ def current_actor(home: Home) -> Actor:
 
 def show_account(home: Home, actor: Actor) -> None:
     if home.settings.sign_in:
-        st.text(f"{actor.name} · {actor.role}")
+        with st.container(gap=None):
+            st.text(actor.name)
+            st.caption(actor.role.title())
         st.button("Sign out", on_click=st.logout, icon=":material/logout:", type="tertiary")
 
 
