@@ -99,7 +99,7 @@ def _label_largest(figure: go.Figure, shown: Sequence[Point], everyone: Sequence
     for point in filter(lambda point: point.is_grouped, shown):
         by_group[point.group_id].append(point)
     xs, ys = [point.x for point in everyone], [point.y for point in everyone]
-    left, width, height = min(xs), max(xs) - min(xs), max(ys) - min(ys)
+    width, height = max(xs) - min(xs), max(ys) - min(ys)
     taken: list[Point] = []
     for ours in sorted(by_group.values(), key=len, reverse=True):
         x, y = median(point.x for point in ours), median(point.y for point in ours)
@@ -111,11 +111,10 @@ def _label_largest(figure: go.Figure, shown: Sequence[Point], everyone: Sequence
             continue
         taken.append(top)
         figure.add_annotation(
-            x=top.x,
+            x=x,
             y=top.y,
             text=text.for_chart(top.summary, 36),
-            xanchor="left" if top.x - left < width / 2 else "right",
             yshift=16,
             showarrow=False,
-            font={"size": 12, "shadow": "auto"},
+            font_size=12,
         )
