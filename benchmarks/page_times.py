@@ -2,8 +2,8 @@
 
 `python benchmarks/page_times.py [--signals 1000000] [--keep FOLDER] [PAGE...]`
 
-A time is the processor time of one drawing on the server, in a new session: the median of five,
-after a first that loads the modules.
+A time is the processor time of one drawing on the server: the median of five, after a first
+that loads the modules and fills the caches.
 """
 
 import argparse
@@ -76,19 +76,22 @@ def build(folder: Path, total: int) -> str:
     return largest.entry_id
 
 
-def seconds_to_draw(folder: Path, address: str) -> float:
-    os.environ["SIGNALBOX_HOME"] = str(folder)
+def seconds_to_draw(address: str, homes: dict[Path, str]) -> list[float]:
+    """For each home. They take turns, so that a busy machine slows both alike."""
     name, _, query = address.partition("?")
-    rounds = []
+    # A session is kept across rounds: making one costs the test harness more than a page does.
+    pages = {home: AppTest.from_file(str(links.file(name)), default_timeout=900) for home in homes}
+    seconds: dict[Path, list[float]] = {home: [] for home in homes}
     for _round in range(ROUNDS + 1):
-        page = AppTest.from_file(str(links.file(name)), default_timeout=900)
-        page.query_params.update(parse_qsl(query))
-        started = time.process_time()
-        page.run()
-        rounds.append(time.process_time() - started)
-        if page.exception:
-            raise SystemExit(f"{address} failed: {page.exception[0].message}")
-    return statistics.median(rounds[1:])
+        for home, page in pages.items():
+            os.environ["SIGNALBOX_HOME"] = str(home)
+            page.query_params.update(parse_qsl(query.format(entry=homes[home])))
+            started = time.process_time()
+            page.run()
+            seconds[home].append(time.process_time() - started)
+            if problems := [*page.exception, *page.error]:
+                raise SystemExit(f"{address} failed: {problems[0].value}")
+    return [statistics.median(rounds[1:]) for rounds in seconds.values()]
 
 
 def main() -> None:
@@ -104,8 +107,8 @@ def main() -> None:
         homes = {root / str(size): build(root / str(size), size) for size in sizes}
         print(f"{'Page':32}{sizes[0]:>12,}{sizes[1]:>12,}{'Ratio':>8}")
         for page in options.pages:
-            small, large = (seconds_to_draw(h, page.format(entry=e)) for h, e in homes.items())
-            print(f"{page:32}{small:>10.2f} s{large:>10.2f} s{large / small:>8.1f}", flush=True)
+            small, large = seconds_to_draw(page, homes)
+            print(f"{page:32}{small:>10.3f} s{large:>10.3f} s{large / small:>8.1f}", flush=True)
 
 
 if __name__ == "__main__":

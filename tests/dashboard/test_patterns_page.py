@@ -75,6 +75,12 @@ def test_a_health_entry_charts_its_skills_scores(box, patterns):
     assert json.loads(chart.proto.spec)["data"][0]["y"] == [2, 1.5]
 
 
+def test_a_gone_tool_is_counted_in_routines(box, patterns):
+    entry = register(box, "A tool is gone", dimension="tool_drift")
+    assert "named in 3 routines" in words(patterns())
+    assert patterns(entry=entry.entry_id).metric[0].label == "Routines"
+
+
 def test_an_unknown_entry_is_a_message(patterns):
     assert "No entry is named pat-0" in patterns(entry="pat-0").error[0].value
 

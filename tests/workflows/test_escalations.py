@@ -67,6 +67,14 @@ def test_only_its_own_runs_done_at_or_after_it_closes_one(any_box, swept):
     assert queue(home, as_of=at(1)) == []
 
 
+def test_a_page_is_filled_from_behind_a_whole_batch_of_finished_runs(box):
+    names = [f"r{n}" for n in range(1000)]
+    box.send([escalation(1, run_id=name) for name in names] + [done(2, name) for name in names])
+    box.send([escalation(3, run_id="last")])
+    page = open_escalations(box.home, limit=1)
+    assert ([item.run_id for item in page.items], page.total) == (["last"], 1)
+
+
 def test_one_dated_ahead_is_not_hidden(box):
     box.send([escalation(1, run_id="ahead", timestamp=(now() + timedelta(hours=5)).isoformat())])
     assert queue(box.home) == ["ahead"]

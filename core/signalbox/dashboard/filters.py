@@ -13,6 +13,9 @@ from signalbox.dashboard import text
 
 Describe = Callable[[str], str]
 
+# Left to size itself in a row, the pager shrinks to the current page alone.
+_PAGE_BUTTON_WIDTH = 44
+
 
 def get(name: str) -> str | None:
     return st.query_params.get(name) or None
@@ -98,7 +101,10 @@ def page(total: int, size: int, name: str = "page") -> int:
         return 0
     asked = get(name) or ""
     number = min(max(int(asked), 1), last) if asked.isdecimal() and len(asked) < 10 else 1
-    return (st.pagination(last, **_bind(name, number, 1)) - 1) * size
+    return (
+        st.pagination(last, width=min(last + 2, 9) * _PAGE_BUTTON_WIDTH, **_bind(name, number, 1))
+        - 1
+    ) * size
 
 
 def _bind(name: str, value: object, default: object) -> dict[str, Any]:

@@ -49,17 +49,29 @@ class Queue(NamedTuple):
 
 
 def waiting(db: Connection, queue: Queue, limit: int | None, offset: int) -> EscalationPage:
-    """In the Inbox's order. One pass over the open ones finds both the page and the total."""
-    in_order = select(_own.signal_id).where(*_in_queue(db, queue)).order_by(*_INBOX_ORDER)
-    ids = db.scalars(in_order).all()
+    """In the Inbox's order.
+
+    Runs are asked whether they are done a batch at a time, and only until the page is full. So in
+    a queue longer than a batch, the total may include some that `close_finished` has yet to close.
+    """
+    in_order = select(_own.signal_id).where(*_not_closed(db, queue)).order_by(*_INBOX_ORDER)
+    candidates = db.scalars(in_order).all()
+    finished = select(_own.signal_id).where(_run_is_done(queue.at if queue.looking_back else None))
+    still_open: list[str] = []
+    total = len(candidates)
+    for batch in batches(candidates):
+        done = set(db.scalars(finished.where(_own.signal_id.in_(batch))))
+        still_open += (signal_id for signal_id in batch if signal_id not in done)
+        total -= len(done)
+        if limit is not None and len(still_open) >= offset + limit:
+            break
+    rows = _rows().order_by(*_INBOX_ORDER)
     items = [
         escalation
-        for batch in batches(ids[offset:][:limit])
-        for escalation in _fetch(
-            db, _rows().where(_own.signal_id.in_(batch)).order_by(*_INBOX_ORDER), queue.at
-        )
+        for batch in batches(still_open[offset:][:limit])
+        for escalation in _fetch(db, rows.where(_own.signal_id.in_(batch)), queue.at)
     ]
-    return EscalationPage(items=items, total=len(ids))
+    return EscalationPage(items=items, total=total)
 
 
 def pulse(db: Connection) -> tuple[int, int]:
@@ -122,7 +134,7 @@ def _run_is_done(by: datetime | None) -> ColumnElement[bool]:
     return (done.where(runs.c.done_at <= by) if by else done).correlate(escalations)
 
 
-def _in_queue(db: Connection, queue: Queue) -> Iterator[ColumnElement[bool]]:
+def _not_closed(db: Connection, queue: Queue) -> Iterator[ColumnElement[bool]]:
     asleep = _own.snoozed_until > queue.at
     yield asleep if queue.snoozed else or_(_own.snoozed_until.is_(None), ~asleep)
     if queue.looking_back:
@@ -130,7 +142,6 @@ def _in_queue(db: Connection, queue: Queue) -> Iterator[ColumnElement[bool]]:
         yield _own.raised_at <= queue.at
     else:  # One dated ahead by a wrong clock still has an agent waiting behind it.
         yield _own.closed_at.is_(None)
-    yield ~_run_is_done(queue.at if queue.looking_back else None)
     if queue.project is not None:
         in_project = stored_signals.body_field(db, "project") == queue.project
         yield (

@@ -42,6 +42,8 @@ def show(home: Home) -> None:
             filters.toggle("Search older signals too", "older", help="Slower on a large store.")
     table = st.container()
     offset = filters.page(found.total, _PAGE)
+    if not found.total:
+        return
     listed = list_signals(
         home, signal_type=kind, search=search, since=found.since, limit=_PAGE, offset=offset
     )

@@ -8,6 +8,7 @@ from signalbox.dashboard import filters, links, palette, tables, text, times
 from signalbox.dashboard.patterns import moves, occurrences, parts
 from signalbox.errors import NotFoundError
 from signalbox.model.actor import Actor
+from signalbox.model.dimension import TOOL_DRIFT
 from signalbox.model.entry import Entry, Move, Status, Verification
 from signalbox.workflows.home import Home
 from signalbox.workflows.queries.registry import get_entry
@@ -66,8 +67,11 @@ def show(home: Home, actor: Actor, entry_id: str) -> None:
 def _figures(entry: Entry) -> None:
     evidence = entry.evidence
     with st.container(horizontal=True, border=True):
-        st.metric("Runs", f"{evidence.signal_count:,}", help="Distinct runs. Retries count once.")
-        st.metric("Skills", len(evidence.affected_skills) or "none named")
+        if entry.dimension == TOOL_DRIFT:
+            st.metric("Routines", f"{evidence.signal_count:,}", help="Those that name the tool.")
+        else:
+            st.metric("Runs", f"{evidence.signal_count:,}", help="Retries count once.")
+            st.metric("Skills", len(evidence.affected_skills) or "none named")
         for label, moment in (
             ("First seen", evidence.first_seen),
             ("Last seen", evidence.last_seen),
@@ -76,7 +80,9 @@ def _figures(entry: Entry) -> None:
 
 
 def _evidence(entry: Entry) -> None:
-    st.subheader("In the agents’ words" if entry.group_id else "Evidence", anchor=False)
+    is_drift = entry.dimension == TOOL_DRIFT
+    other_title = "Routines that name it" if is_drift else "Evidence"
+    st.subheader("In the agents’ words" if entry.group_id else other_title, anchor=False)
     with st.container(gap="xsmall", key="quotes"):
         for example in entry.examples[:_EXAMPLES_AT_FIRST] or [entry.history[0].reason or ""]:
             text.plain(example)
@@ -91,8 +97,11 @@ def _evidence(entry: Entry) -> None:
     with st.container(horizontal=True, gap="xsmall", vertical_alignment="center"):
         if entry.group_id and not entry.is_retired:
             links.group(entry.group_id, "All its notes, and why they are grouped")
-        for skill in entry.evidence.affected_skills[:_MOST_SKILL_LINKS]:
-            links.skill(skill)
+        if is_drift:
+            links.link("Probe again", "routines", "build")
+        else:
+            for skill in entry.evidence.affected_skills[:_MOST_SKILL_LINKS]:
+                links.skill(skill)
 
 
 def _verification(entry: Entry, check: Verification) -> None:
@@ -105,6 +114,8 @@ def _verification(entry: Entry, check: Verification) -> None:
             palette.show_badges(palette.badge("Yes, it held", palette.GOOD, "check_circle"))
         else:
             palette.show_badges(palette.badge("No, it came back", palette.BAD, "replay"))
+        if entry.dimension == TOOL_DRIFT:
+            return
         before, after = check.before, check.after
         rows = {
             "Runs of its skills": (before.runs, after.runs),
@@ -126,7 +137,8 @@ def _action(entry: Entry) -> None:
         text.plain(entry.action_taken)
         text.field("Where", entry.action_ref)
         if entry.status is Status.VERIFYING and not entry.verification:
-            st.caption("The next cycle starts checking the fix.")
+            checker = "A clean probe" if entry.dimension == TOOL_DRIFT else "A later cycle"
+            st.caption(f"{checker} will show whether the fix worked.")
         for proposal in entry.proposals:
             kind = "Pull request" if proposal.kind == "pr" else proposal.kind.capitalize()
             links.proposal(proposal.proposal_id, f"{kind}: {proposal.state}")

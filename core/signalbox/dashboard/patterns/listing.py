@@ -99,7 +99,7 @@ def _card(home: Home, actor: Actor, entry: Entry) -> None:
             )
             facts = [
                 entry.entry_id,
-                parts.reach(evidence.signal_count, evidence.affected_skills),
+                parts.extent(entry),
                 f"last seen {times.ago(evidence.last_seen)}",
                 *([f"owner {entry.owner}"] if entry.owner else []),
             ]
@@ -118,7 +118,7 @@ def _row(entry: Entry) -> dict[str, object]:
         "Status": entry.status,
         "Summary": entry.pattern_summary,
         "Dimension": entry.dimension,
-        "Runs": entry.evidence.signal_count,
+        "Count": entry.evidence.signal_count,
         "Skills": entry.evidence.affected_skills,
         "Last seen": entry.evidence.last_seen,
         "Owner": entry.owner,

@@ -17,11 +17,19 @@ _LONGEST_QUIET_SHOWN = timedelta(days=30)
 
 
 def show(home: Home, entry: Entry) -> None:
-    if per_day := occurrences_per_day(home, entry):
+    if per_day := _counted(
+        home, entry, (str(home.path), entry.uid, entry.evidence.model_dump_json())
+    ):
         _draw("Occurrences", _runs(per_day), entry, [_noon(day) for day, _ in per_day])
     elif scores := scores_per_day(home, entry):
         noons = [_noon(day.start.date()) for day in scores]
         _draw("The skill’s scores", _scores(scores, noons), entry, noons)
+
+
+@st.cache_data(ttl=600, max_entries=200, show_spinner=False)
+def _counted(_home: Home, _entry: Entry, key: tuple[str, ...]) -> list[tuple[date, int]]:
+    """Counting reads every note of the entry, so it is done again only when the evidence grows."""
+    return occurrences_per_day(_home, _entry)
 
 
 def _runs(per_day: list[tuple[date, int]]) -> go.Figure:
