@@ -173,7 +173,9 @@ def _print_entry(entry: Entry) -> None:
     _print_status(entry)
     facts = {
         "Kind": f"{entry.rule or entry.dimension}, {entry.severity}",
-        "Runs": f"{evidence.signal_count:,}, from {evidence.first_seen:%Y-%m-%d} "
+        "Routines"
+        if entry.dimension == "tool_drift"
+        else "Runs": f"{evidence.signal_count:,}, from {evidence.first_seen:%Y-%m-%d} "
         f"to {evidence.last_seen:%Y-%m-%d}",
         "Skills": ", ".join(evidence.affected_skills),
         "Owner": entry.owner,

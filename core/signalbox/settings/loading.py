@@ -110,7 +110,7 @@ def _nearest(unknown: str) -> str | None:
     # `[skills.NAME]` takes any name, so its keys are offered under the one that was typed.
     names = [
         name.replace("skills.", f"{table}.") if table.startswith("skills.") else name
-        for name in _names(Settings)
+        for name in setting_names()
     ]
 
     def likeness(name: str) -> tuple[float, bool, bool]:
@@ -125,9 +125,9 @@ def _nearest(unknown: str) -> str | None:
     return best if likeness(best)[0] >= 0.5 else None
 
 
-def _names(section: type[BaseModel], prefix: str = "") -> Iterator[str]:
+def setting_names(section: type[BaseModel] = Settings, prefix: str = "") -> Iterator[str]:
     for name, field in section.model_fields.items():
         yield prefix + name
         for kind in (field.annotation, *get_args(field.annotation)):
             if isinstance(kind, type) and issubclass(kind, BaseModel):
-                yield from _names(kind, f"{prefix}{name}.")
+                yield from setting_names(kind, f"{prefix}{name}.")

@@ -67,7 +67,9 @@ def _register(home: Home, db: Connection, findings: Sequence[Finding], at: datet
 
 
 def _follow(home: Home, db: Connection, entry: Entry, files: list[str], at: datetime) -> None:
-    if not set(files) <= set(entry.examples):
+    # By the day, or every cycle would rewrite the entry's file.
+    is_seen_again = files and at.date() > entry.evidence.last_seen.date()
+    if is_seen_again or not set(files) <= set(entry.examples):
         every = sorted({*entry.examples, *files})
         evidence = _evidence(every, entry.evidence.first_seen, at)
         entry = update(db, entry.but(evidence=evidence, examples=tuple(every)))
