@@ -54,17 +54,19 @@ def waiting(db: Connection, queue: Queue, limit: int | None, offset: int) -> Esc
     Runs are asked whether they are done a batch at a time, and only until the page is full. So in
     a queue longer than a batch, the total may include some that `close_finished` has yet to close.
     """
-    in_order = select(_own.signal_id).where(*_not_closed(db, queue)).order_by(*_INBOX_ORDER)
-    candidates = db.scalars(in_order).all()
+    not_closed = list(_not_closed(db, queue))
+    total = db.scalar(select(func.count()).select_from(escalations).where(*not_closed)) or 0
+    if not total:
+        return EscalationPage(items=[], total=0)
     finished = select(_own.signal_id).where(_run_is_done(queue.at if queue.looking_back else None))
     still_open: list[str] = []
-    total = len(candidates)
-    for batch in batches(candidates):
-        done = set(db.scalars(finished.where(_own.signal_id.in_(batch))))
-        still_open += (signal_id for signal_id in batch if signal_id not in done)
-        total -= len(done)
-        if limit is not None and len(still_open) >= offset + limit:
-            break
+    with db.execute(select(_own.signal_id).where(*not_closed).order_by(*_INBOX_ORDER)) as in_order:
+        for batch in batches(in_order.scalars()):
+            done = set(db.scalars(finished.where(_own.signal_id.in_(batch))))
+            still_open += (signal_id for signal_id in batch if signal_id not in done)
+            total -= len(done)
+            if limit is not None and len(still_open) >= offset + limit:
+                break
     rows = _rows().order_by(*_INBOX_ORDER)
     items = [
         escalation
