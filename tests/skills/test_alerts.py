@@ -99,6 +99,8 @@ def test_a_decision_survives_the_loss_of_the_database(box):
 
 
 def test_refusals(home):
+    with pytest.raises(NotFoundError, match="misspelt"):
+        advise(home, skill="misspelt")
     log(home, uses("low", 5, 0.1))
     with pytest.raises(NotAllowedError):
         decide(home, "kept", 2, Actor("someone", Role.OPERATOR))

@@ -64,6 +64,12 @@ def test_a_score_is_added_later_without_moving_the_run(box):
     assert tell(box.home, session_id="s", token_cost=6).id != first.id
 
 
+def test_a_run_sent_again_as_it_grows_is_replaced(home):
+    for tokens in (5, 9):
+        tell(home, session_id="s", token_cost=tokens, timestamp=at(1))
+    assert performance(home, "token_cost") == [(9,)]
+
+
 def test_a_run_id_that_is_reused_stays_apart_by_skill_and_project(any_box):
     home = any_box.home
     any_box.send([execution(1, run_id="stage1") | {"project": "shop"}])

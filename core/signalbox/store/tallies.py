@@ -78,10 +78,12 @@ def totals(
     cut = select(tally.day).where(tally.day.in_([first, last]), is_cut).distinct()
     cut_days = list(db.scalars(cut))
     kept = select(*(tally[key] for key in by), *map(_added_up, _SUMS)).where(
-        tally.day.between(first, last),
+        tally.day <= last,
         tally.day.not_in(cut_days),
         tally.day.not_in(select(skill_stale_days.c.day)),
     )
+    if first >= 0:  # With no lower bound, SQLite picks the index that spares it a sort.
+        kept = kept.where(tally.day >= first)
     if skill is not None:
         kept = kept.where(tally.skill_name == skill)
     rows = [row._asdict() for row in db.execute(kept.group_by(*(tally[key] for key in by)))]

@@ -87,6 +87,8 @@ def _may_be_the_same(row: LoggedRun, run: SkillRun, stream: Stream) -> bool:
         return False
     if stream == "log" and not run.may_be_in(row.project):
         return False  # Or a token for one project could reach another's row.
+    if stream == "log" and run.timestamp == row.timestamp:
+        return True  # A hook sends a run again as it grows.
     if stream not in row.streams:
         return True
     adds_only = all(None in (getattr(row, name), getattr(run, name)) for name in _FIGURES)

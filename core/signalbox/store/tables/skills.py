@@ -64,6 +64,7 @@ skill_tallies = Table(
     Column("first_at", Instant, nullable=False),
     Column("last_at", Instant, nullable=False),
     Index("skill_tallies_by_day", "day"),
+    Index("skill_tallies_by_skill", "skill_name", "task_type", "project"),
 )
 
 # Days whose tallies are out of date. With no unique key, concurrent writers never wait on it.

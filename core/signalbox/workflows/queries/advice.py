@@ -2,6 +2,7 @@
 
 from datetime import datetime
 
+from signalbox.errors import NotFoundError
 from signalbox.model.fitness import Advice, SkillBoard
 from signalbox.skills.advice import rank_advice
 from signalbox.store import entries
@@ -11,7 +12,11 @@ from signalbox.workflows.queries.skills import list_skills
 
 
 def advise(home: Home, as_of: datetime | None = None, *, skill: str | None = None) -> list[Advice]:
-    return advise_on(home, list_skills(home, as_of), as_of, skill=skill)
+    board, name = list_skills(home, as_of), skill and skill.strip().lower()
+    advice = advise_on(home, board, as_of, skill=name)
+    if name and not advice and all(known.skill_name != name for known in board.skills):
+        raise NotFoundError(f"No run of the skill {name!r} is stored.")
+    return advice
 
 
 def advise_on(
@@ -21,6 +26,4 @@ def advise_on(
     with home.store.read() as db:
         registered = [e for e in entries.everything(db) if not as_of or e.detected_at <= as_of]
     gaps = latest_gaps(home, "skill", as_of)
-    return rank_advice(
-        board.skills, board.alerts, registered, gaps, skill and skill.strip().lower()
-    )
+    return rank_advice(board.skills, board.alerts, registered, gaps, skill)

@@ -14,7 +14,7 @@ from signalbox.skills.metrics import Totals, metrics_by
 from signalbox.store import Connection, entries, tallies
 from signalbox.workflows.home import Home
 from signalbox.workflows.queries.calibration import assessed_runs
-from signalbox.workflows.queries.skills import list_skills
+from signalbox.workflows.queries.skills import board_of, skill_totals
 
 _RECENT_USES = 200
 _LATEST_FIXES = 10
@@ -53,7 +53,9 @@ class SkillDetail:
 
 def skill_detail(home: Home, name: str, as_of: datetime | None = None) -> SkillDetail:
     name, as_of = name.strip().lower(), as_of or now()
-    board = list_skills(home, as_of)
+    with home.store.read() as db:
+        totals = skill_totals(db, as_of)
+    board = board_of(home, totals, as_of)
     fitness = next((skill for skill in board.skills if skill.skill_name == name), None)
     if fitness is None:
         raise NotFoundError(f"No run of the skill {name!r} is stored.")
@@ -66,14 +68,13 @@ def skill_detail(home: Home, name: str, as_of: datetime | None = None) -> SkillD
         )
         affecting = [e for e in entries.everything(db) if name in e.evidence.affected_skills]
         fixes = _fixes(db, name, affecting, as_of)
-        by_task_type = tallies.totals(db, ["skill_name", "task_type"], as_of)
     gap = gaps.summarise(gaps.frame_of(assessed_runs(home, after=after, until=as_of, skill=name)))
     step = 1 if (fitness.last_used - fitness.first_used).days <= _LONGEST_DAILY_TREND else 7
     last_day = max(row["day"] for row in daily)
     periods = [row | {"period": -((last_day - row["day"]) // step)} for row in daily]
     return SkillDetail(
         fitness=fitness,
-        in_task_types=_standings(name, by_task_type),
+        in_task_types=_standings(name, totals),
         alerts=[alert for alert in board.alerts if alert.skill == name],
         closed_alerts=[alert for alert in board.closed_alerts if alert.skill == name],
         advice=rank_advice(board.skills, board.alerts, affecting, {name: gap}, name),

@@ -13,7 +13,6 @@ from signalbox.store import Connection, decisions, performance, tallies
 from signalbox.workflows.home import Home
 
 ALERT_DECISION = "alert"
-_KEYS = ("skill_name", "task_type", "project")
 
 
 def list_skills(
@@ -28,11 +27,28 @@ def list_skills(
 
     Alerts always rest on all of a skill's runs.
     """
-    from signalbox.workflows.queries.proposals import skill_owners  # Heavy for a cycle.
-
     as_of = as_of or now()
     with home.store.read() as db:
-        totals = tallies.totals(db, _KEYS, as_of)
+        totals = skill_totals(db, as_of)
+    return board_of(home, totals, as_of, task_type=task_type, project=project, owner=owner)
+
+
+def skill_totals(db: Connection, as_of: datetime) -> Totals:
+    return tallies.totals(db, ("skill_name", "task_type", "project"), as_of)
+
+
+def board_of(
+    home: Home,
+    totals: Totals,
+    as_of: datetime,
+    *,
+    task_type: str | None = None,
+    project: str | None = None,
+    owner: str | None = None,
+) -> SkillBoard:
+    from signalbox.workflows.queries.proposals import skill_owners  # Heavy for a cycle.
+
+    with home.store.read() as db:
         raised, closed = _alerts(home, db, totals, as_of)
     task_type = task_type and task_type.strip().lower()
     compared = metrics_by(totals, "skill_name", task_type=task_type, project=project)
@@ -67,7 +83,7 @@ def open_alerts(home: Home, as_of: datetime) -> list[Alert]:
 def all_alerts(home: Home, as_of: datetime) -> tuple[list[Alert], list[Alert]]:
     """The alerts whose conditions are met: the open ones, and those that a decision closed."""
     with home.store.read() as db:
-        return _alerts(home, db, tallies.totals(db, _KEYS, as_of), as_of)
+        return _alerts(home, db, skill_totals(db, as_of), as_of)
 
 
 def failed_run_notes(home: Home, since: datetime, until: datetime) -> list[PerformanceRow]:

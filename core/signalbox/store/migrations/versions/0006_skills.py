@@ -61,6 +61,9 @@ def upgrade() -> None:
         sa.Column("last_at", sa.BigInteger(), nullable=False),
     )
     op.create_index("skill_tallies_by_day", "skill_tallies", ["day"])
+    op.create_index(
+        "skill_tallies_by_skill", "skill_tallies", ["skill_name", "task_type", "project"]
+    )
     op.create_table("skill_stale_days", sa.Column("day", sa.Integer(), nullable=False))
     op.create_index("skill_stale_days_by_day", "skill_stale_days", ["day"])
     _extras()
