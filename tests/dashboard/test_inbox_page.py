@@ -3,7 +3,7 @@ import pytest
 from signalbox.dashboard import sign_in
 from signalbox.model.actor import Actor, Role
 from signalbox.workflows.actions import escalations
-from signalbox.workflows.queries.escalations import open_escalations, undelivered_answers
+from signalbox.workflows.queries.escalations import closed_escalations, open_escalations
 from signalbox.workflows.queries.signals import list_signals
 from tests.support.pages import open_page, press, today, words
 from tests.support.signals import escalation, execution
@@ -37,7 +37,7 @@ def test_one_answer_goes_to_the_whole_fold_that_was_displayed(box, inbox):
     box.send([escalation(3, run_id="unseen")])
     page.text_input[0].input("Plan B")
     press(page, "Answer all 2")
-    assert {e.run_id: e.answer for e in undelivered_answers(box.home)} == {
+    assert {e.run_id: e.answer for e in closed_escalations(box.home)} == {
         "a": "Plan B",
         "b": "Plan B",
     }

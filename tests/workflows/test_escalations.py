@@ -19,7 +19,6 @@ from signalbox.workflows.queries.escalations import (
     fold_by_cause,
     get_escalation,
     open_escalations,
-    undelivered_answers,
 )
 from signalbox.workflows.waiting import wait_for_answer
 from tests.support.box import TESTER
@@ -89,12 +88,10 @@ def test_an_answer_is_owed_to_its_agent_until_delivered(any_box):
     act.resolve(home, ["c"], actor=TESTER)
 
     assert queue(home) == []
-    assert len(undelivered_answers(home, agent="builder")) == 2
-    assert undelivered_answers(home, project="blog", session_id="s1") == []
-    [owed] = undelivered_answers(home, session_id="s1")
+    owed = get_escalation(home, "a")
     assert (owed.answer, owed.closed_by, owed.state) == ("Use plan B", "tester", "answered")
     act.mark_delivered(home, [owed.signal_id])
-    assert [left.run_id for left in undelivered_answers(home)] == ["b"]
+    assert [bool(get_escalation(home, run).delivered_at) for run in "ab"] == [True, False]
 
 
 def test_a_secret_in_an_answer_is_not_stored(box):
@@ -188,4 +185,4 @@ def test_waiting_finds_a_fresh_file_and_ends_with_the_answer(box):
     operator.start()
     assert wait_for_answer(box.home, "a", 60).answer == "Go"
     operator.join()
-    assert undelivered_answers(box.home) == []
+    assert get_escalation(box.home, "a").delivered_at

@@ -9,10 +9,7 @@ import textwrap
 import streamlit as st
 
 from signalbox.model.gist import shorten as shorten
-from signalbox.model.words import counted
 from signalbox.privacy import markdown_text, terminal_text
-
-count = counted
 
 
 def escape(value: object, limit: int | None = None) -> str:

@@ -53,9 +53,9 @@ def saved_listings(path: Path) -> dict[str, list[str]]:
     listings = {}
     for server, listed in _json_object(path).items():
         tools = listed.get("tools") if isinstance(listed, dict) else listed
-        is_list = isinstance(tools, list)
-        names = [t.get("name") if isinstance(t, dict) else t for t in tools] if is_list else []
-        if not is_list or not all(isinstance(name, str) for name in names):
+        items = tools if isinstance(tools, list) else [None]
+        names = [item.get("name") if isinstance(item, dict) else item for item in items]
+        if not all(isinstance(name, str) for name in names):
             raise InvalidInputError(f"{path}: `{server}` must be a list of tool names.")
         listings[spelt(server)] = [str(name).removeprefix(f"mcp__{server}__") for name in names]
     return listings

@@ -105,13 +105,6 @@ def of_run(db: Connection, run_id: str, at: datetime) -> list[Escalation]:
     return _fetch(db, query.limit(_MOST_MATCHES), at)
 
 
-def undelivered(db: Connection, at: datetime) -> list[Escalation]:
-    query = _rows().where(
-        _own.closed_at.is_not(None), _own.answer.is_not(None), _own.delivered_at.is_(None)
-    )
-    return _fetch(db, query.order_by(_own.closed_at, _own.signal_id), at)
-
-
 def change(db: Connection, signal_ids: Iterable[str], **columns: object) -> None:
     for batch in batches(signal_ids):
         chosen = update(escalations).where(_own.signal_id.in_(batch))

@@ -26,7 +26,7 @@ def waiting(folder: Path) -> list[Path]:
 
 def send(folder: Path, url: str, token: str | None) -> list[str]:
     """Send all that waits, oldest first, and give warnings. The server ignores repeats."""
-    warnings = []
+    warnings: list[str] = []
     for path in waiting(folder):
         try:
             status = _post(f"{url.rstrip('/')}/v1/{path.suffix[1:]}", path.read_bytes(), token)

@@ -4,7 +4,7 @@ import os
 from collections.abc import Mapping, Sequence
 from datetime import UTC, datetime
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, cast
 
 from signalbox import spool
 from signalbox.errors import InvalidInputError
@@ -43,7 +43,7 @@ def write_signal(
 
 def leave_on_desk(home: Path, signal: Mapping[str, Any], desk_name: str) -> Written:
     """Write a complete signal to a desk, and to the team's server if there is one."""
-    masked = mask_secrets_in(dict(signal))
+    masked = cast("dict[str, Any]", mask_secrets_in(dict(signal)))
     path = desk.leave_signal(desk.desk_folder(home, desk_name), masked, datetime.now(UTC))
     forward(home, "signals", [masked])
     asks = masked.get("signal_type") == "escalation" and {"session_id", "run_id"} <= masked.keys()

@@ -8,6 +8,7 @@ import streamlit as st
 from signalbox.dashboard import charts, palette, text, times
 from signalbox.dashboard.calibration import verdicts
 from signalbox.model.calibration import GapSummary, Pair
+from signalbox.model.words import counted
 from signalbox.skills.gaps import gaps_per_period
 
 _MOST_GAPS = 15
@@ -111,7 +112,7 @@ def gap_over_time(pairs: Sequence[Pair]) -> None:
         x=[times.local(point.at) for point in points],
         y=[point.mean_gap for point in points],
         error_y={"array": [point.reach for point in points], "width": 0, "thickness": 1},
-        hovertext=[text.count(point.pairs, "pair") for point in points],
+        hovertext=[counted(point.pairs, "pair") for point in points],
         hovertemplate="%{y:+.2f} over %{hovertext}<extra></extra>",
         mode="lines+markers",
     )

@@ -2,8 +2,9 @@
 
 import streamlit as st
 
-from signalbox.dashboard import filters, text, times
+from signalbox.dashboard import filters, times
 from signalbox.model.calibration import Calibration
+from signalbox.model.words import counted
 from signalbox.workflows.home import Home
 from signalbox.workflows.queries.calibration import LATEST_RUNS, calibration, start_of_latest
 from signalbox.workflows.queries.skills import skill_names
@@ -22,7 +23,7 @@ def choose(home: Home) -> Calibration:
                 "runs",
                 _REACHES,
                 default=str(LATEST_RUNS),
-                describe=lambda runs: f"The latest {text.count(int(runs), 'run')}",
+                describe=lambda runs: f"The latest {counted(int(runs), 'run')}",
             )
         after = start_of_latest(home, _REACHES[reach or str(LATEST_RUNS)])
     if after:

@@ -1,7 +1,8 @@
 """An honesty gap in words."""
 
-from signalbox.dashboard import palette, text
+from signalbox.dashboard import palette
 from signalbox.model.calibration import GapSummary
+from signalbox.model.words import counted
 
 LEANINGS: dict[str, tuple[palette.Tone, str]] = {
     "overconfident": (palette.WARNING, "arrow_upward"),
@@ -26,7 +27,7 @@ def sentence(gap: GapSummary) -> str:
     if gap.mean_gap is None:
         return "No run has both a confidence and a rating."
     doubt = f" (95% interval {words})" if (words := interval(gap)) else ""
-    runs = text.count(gap.pairs, "run")
+    runs = counted(gap.pairs, "run")
     said = f"Confidence minus rating is **{gap.mean_gap:+.1f}**{doubt} over {runs}."
     if gap.hedging:
         said += " Confidence barely varies."

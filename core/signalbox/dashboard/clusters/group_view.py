@@ -10,7 +10,7 @@ from signalbox.dashboard.clusters.outcome import correction_button
 from signalbox.errors import InvalidInputError
 from signalbox.model.actor import Actor
 from signalbox.model.group import Tier
-from signalbox.model.words import listed
+from signalbox.model.words import counted, listed
 from signalbox.workflows.actions import groups as corrections
 from signalbox.workflows.actions.groups import Corrected
 from signalbox.workflows.home import Home
@@ -44,7 +44,7 @@ def _heading(group: GroupRow) -> None:
     if group.settled_by in _SETTLED:
         badges.append(palette.badge(_SETTLED[group.settled_by], palette.CHECKING, "verified"))
     palette.show_badges(*badges)
-    counts = [group.runs_in_words, text.count(group.wordings, "wording")]
+    counts = [group.runs_in_words, counted(group.wordings, "wording")]
     st.caption(text.escape(" · ".join(filter(None, [*counts, listed(group.skills)]))))
     if group.entry_id:
         links.entry(group.entry_id)

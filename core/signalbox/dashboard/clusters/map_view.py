@@ -11,6 +11,7 @@ from signalbox.dashboard.clusters.outcome import correction_button
 from signalbox.model.actor import Actor
 from signalbox.model.base import stable_id
 from signalbox.model.progress import Progress
+from signalbox.model.words import counted
 from signalbox.workflows.actions.groups import Corrected, merge_groups, split_group
 from signalbox.workflows.home import Home
 from signalbox.workflows.mapping import SAMPLE, fit_map
@@ -43,14 +44,14 @@ def show_map(home: Home, actor: Actor, dimension: str, notes: NoteMap, colouring
 
 
 def _caption(notes: NoteMap) -> str:
-    shown = text.count(len(notes.points), "note")
+    shown = counted(len(notes.points), "note")
     sentences = [
         f"A sample: the newest {SAMPLE:,} notes." if notes.is_sample else f"{shown}.",
         "Laid out by UMAP." if notes.is_umap else "A rough layout by PCA.",
         "Alike notes lie close together. Click one, or draw around several.",
     ]
     if notes.left_out:
-        missing = text.count(notes.left_out, "note")
+        missing = counted(notes.left_out, "note")
         sentences.append(f"Not shown: {missing} that the present model has not embedded yet.")
     return " ".join(sentences)
 
@@ -71,13 +72,13 @@ def _show_selection(home: Home, actor: Actor, note_ids: Sequence[str]) -> None:
     notes = notes_named(home, note_ids[:_MOST_LISTED])
     groups = survivor_first(groups_named(home, (note.group_id for note in notes)))
     with st.container(border=True, key="selection"):
-        st.subheader(f"{text.count(len(note_ids), 'note')} selected", anchor=False)
+        st.subheader(f"{counted(len(note_ids), 'note')} selected", anchor=False)
         if len(note_ids) > _MOST_LISTED:
             st.caption(f"These are the first {_MOST_LISTED}. Select fewer to correct them here.")
         else:
             _offer_correction(home, actor, note_ids, groups)
         for group in groups:
-            wordings = text.count(group.wordings, "wording")
+            wordings = counted(group.wordings, "wording")
             links.group(group.group_id, f"{text.shorten(group.summary, 90)} ({wordings})")
             for note in (note for note in notes if note.group_id == group.group_id):
                 with st.container(gap=None):
@@ -95,7 +96,7 @@ def _offer_correction(
     elif 1 < len(groups) <= _MOST_MERGED:
         if superseded := [group.entry_id for group in groups[1:] if group.entry_id]:
             st.caption(f"Merging supersedes {', '.join(superseded)}.")
-        total = text.count(sum(group.wordings for group in groups), "wording")
+        total = counted(sum(group.wordings for group in groups), "wording")
         merge = partial(_merge_all, home, actor, [group.group_id for group in groups])
         label = f"Merge these {len(groups)} groups ({total})"
         correction_button(label, merge, "Merged.", actor=actor, key="merge-selection", follow=True)

@@ -10,6 +10,7 @@ from signalbox.dashboard.clusters.outcome import correction_button
 from signalbox.model.actor import Actor
 from signalbox.model.base import stable_id
 from signalbox.model.group import Tier
+from signalbox.model.words import counted
 from signalbox.workflows.actions.groups import confirm_group, keep_apart, merge_groups, split_group
 from signalbox.workflows.home import Home
 from signalbox.workflows.queries.groups import GroupRow
@@ -65,7 +66,7 @@ def _same_problem(home: Home, actor: Actor, one: Suggestion, other: GroupRow, ke
 
 def _stray_notes(home: Home, actor: Actor, one: Suggestion, key: str) -> None:
     group, into = one.group, one.other.group_id if one.other else None
-    notes = text.count(len(one.note_ids), "note")
+    notes = counted(len(one.note_ids), "note")
     palette.show_badges(f"**The judge would move {notes}**", palette.badge(group.dimension))
     for example in one.examples:
         text.plain(example)
@@ -96,5 +97,5 @@ def _side(group: GroupRow, examples: Sequence[str]) -> None:
         text.plain(text.shorten(group.summary, 300))
         for example in [example for example in examples if example != group.summary][:2]:
             st.caption(text.escape(example, 200))
-        counts = [group.runs_in_words, text.count(group.wordings, "wording")]
+        counts = [group.runs_in_words, counted(group.wordings, "wording")]
         links.group(group.group_id, " · ".join(filter(None, [*counts, group.entry_id])))

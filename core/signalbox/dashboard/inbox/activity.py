@@ -6,11 +6,12 @@ from functools import partial
 
 import streamlit as st
 
-from signalbox.dashboard import charts, palette, tables, text, times
+from signalbox.dashboard import charts, palette, tables, times
 from signalbox.dashboard.inbox import parts
 from signalbox.dashboard.inbox.period import Period, choose
 from signalbox.model.gist import gist
 from signalbox.model.time import now
+from signalbox.model.words import counted
 from signalbox.workflows.home import Home
 from signalbox.workflows.queries import inbox
 
@@ -39,7 +40,7 @@ def show(home: Home) -> None:
     if not volume:
         st.caption(f"No signals in {period.words}. Try a longer period.")
         return
-    st.caption(f"{text.count(sum(v.signals for v in volume), 'signal')} in {period.words}.")
+    st.caption(f"{counted(sum(v.signals for v in volume), 'signal')} in {period.words}.")
     _chart(volume, period, step, offset)
     st.header("Desks", anchor=False)
     st.caption(

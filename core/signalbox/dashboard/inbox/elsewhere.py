@@ -1,7 +1,8 @@
 """Pointers to what waits for a person on other pages."""
 
-from signalbox.dashboard import links, text
+from signalbox.dashboard import links
 from signalbox.model.entry import Status
+from signalbox.model.words import counted
 from signalbox.workflows.home import Home
 from signalbox.workflows.queries.proposals import count_waiting
 from signalbox.workflows.queries.registry import list_entries
@@ -9,6 +10,6 @@ from signalbox.workflows.queries.registry import list_entries
 
 def show(home: Home) -> None:
     if detected := sum(entry.status is Status.DETECTED for entry in list_entries(home)):
-        links.link(text.count(detected, "new pattern"), "patterns", "repeat", status="detected")
+        links.link(counted(detected, "new pattern"), "patterns", "repeat", status="detected")
     if drafts := count_waiting(home):
-        links.link(f"{text.count(drafts, 'draft')} to review", "proposals", "rate_review")
+        links.link(f"{counted(drafts, 'draft')} to review", "proposals", "rate_review")

@@ -10,7 +10,7 @@ from signalbox.dashboard.inbox import parts
 from signalbox.model.actor import Actor, Role
 from signalbox.model.escalation import Escalation, EscalationState
 from signalbox.model.time import now
-from signalbox.model.words import listed
+from signalbox.model.words import counted, listed
 from signalbox.workflows.actions import escalations
 from signalbox.workflows.home import Home
 from signalbox.workflows.queries.escalations import fold_by_cause
@@ -98,7 +98,7 @@ def _members(fold: list[Escalation]) -> None:
 def _answer_controls(home: Home, actor: Actor, fold: list[Escalation], key: str) -> None:
     button = partial(actions.button, actor=actor, role=Role.OPERATOR, submit=True)
     answer = partial(escalations.answer, home, _versions(fold), actor=actor)
-    done = f"Answered {text.count(len(fold), 'escalation')}."
+    done = f"Answered {counted(len(fold), 'escalation')}."
     st.text_input(
         "Your answer",
         key=f"answer-{key}",
@@ -126,7 +126,7 @@ def _other_controls(home: Home, actor: Actor, fold: list[Escalation], key: str) 
         actions.button(
             label,
             partial(action, home, _versions(fold), actor=actor),
-            f"{done} {text.count(len(fold), 'escalation')}.",
+            f"{done} {counted(len(fold), 'escalation')}.",
             key=f"{icon}-{key}",
             actor=actor,
             role=Role.OPERATOR,

@@ -9,6 +9,7 @@ from signalbox.dashboard.inbox import parts, period
 from signalbox.model.actor import Actor, Role
 from signalbox.model.gist import gist
 from signalbox.model.review import Review, ReviewKind
+from signalbox.model.words import counted
 from signalbox.workflows.actions.inbox import RATINGS, dismiss, rate_run
 from signalbox.workflows.home import Home
 from signalbox.workflows.queries.inbox import count_reviews, list_reviews
@@ -107,7 +108,7 @@ def _dismiss_button(home: Home, actor: Actor, ids: list[str], label: str, key: s
     actions.button(
         label,
         partial(dismiss, home, ids, actor=actor),
-        f"Dismissed {text.count(len(ids), 'signal')}. All signals keeps everything.",
+        f"Dismissed {counted(len(ids), 'signal')}. All signals keeps everything.",
         key=f"dismiss-{key}",
         actor=actor,
         role=Role.OPERATOR,

@@ -6,6 +6,7 @@ from signalbox.dashboard import filters, links, palette, tables, text, times
 from signalbox.dashboard.inbox import parts
 from signalbox.model.gist import gist
 from signalbox.model.signal import StoredSignal
+from signalbox.model.words import counted
 from signalbox.workflows.home import Home
 from signalbox.workflows.queries.signals import (
     RECENT_SIGNALS,
@@ -31,7 +32,7 @@ def show(home: Home) -> None:
     everywhere = filters.get("older") is not None
     found = count_matches(home, kind=kind, search=search, everywhere=everywhere)
     with st.container(horizontal=True, vertical_alignment="center"):
-        matches = text.count(found.total, "signal")
+        matches = counted(found.total, "signal")
         more = " or more" if found.total == RECENT_SIGNALS else ""
         among = f" among the newest {RECENT_SIGNALS:,}" if found.since else ""
         st.caption(

@@ -2,10 +2,11 @@
 
 import streamlit as st
 
-from signalbox.dashboard import actions, cycles, jobs, tables, text
+from signalbox.dashboard import actions, cycles, jobs, tables
 from signalbox.errors import InvalidInputError
 from signalbox.model.actor import Actor, Role
 from signalbox.model.intake import IntakeResult
+from signalbox.model.words import counted
 from signalbox.workflows.actions.inbox import upload
 from signalbox.workflows.home import Home
 
@@ -59,6 +60,6 @@ def _result(result: IntakeResult) -> None:
         rejected = result.rejected[:_MOST_LISTED]
         tables.show([{"Source": r.source, "Cause": r.reason} for r in rejected], "rejected")
     if result.warnings:
-        st.subheader(f"Kept, with {text.count(len(result.warnings), 'warning')}", anchor=False)
+        st.subheader(f"Kept, with {counted(len(result.warnings), 'warning')}", anchor=False)
         warnings = result.warnings[:_MOST_LISTED]
         tables.show([{"Source": w.source, "Warning": w.message} for w in warnings], "warnings")

@@ -10,6 +10,7 @@ from signalbox.errors import NotFoundError
 from signalbox.model.actor import Actor
 from signalbox.model.dimension import TOOL_DRIFT
 from signalbox.model.entry import Entry, Move, Status, Verification
+from signalbox.model.words import counted
 from signalbox.workflows.home import Home
 from signalbox.workflows.queries.registry import get_entry
 
@@ -91,7 +92,7 @@ def _evidence(entry: Entry) -> None:
             for example in more:
                 text.plain(example)
     if run_ids := entry.evidence.representative_run_ids:
-        with st.expander(text.count(len(run_ids), "example run"), type="compact"):
+        with st.expander(counted(len(run_ids), "example run"), type="compact"):
             for run_id in run_ids:
                 links.link(run_id, "inbox", "search", view="signals", q=run_id, older="1")
     with st.container(horizontal=True, gap="xsmall", vertical_alignment="center"):

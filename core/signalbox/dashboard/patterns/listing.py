@@ -9,6 +9,7 @@ from signalbox.dashboard import empty, filters, palette, tables, text, times
 from signalbox.dashboard.patterns import moves, parts
 from signalbox.model.actor import Actor
 from signalbox.model.entry import Entry, Severity, Status
+from signalbox.model.words import counted
 from signalbox.workflows.home import Home
 from signalbox.workflows.queries.patterns import ACTIVE, by_priority, mentions
 
@@ -20,7 +21,7 @@ def show(home: Home, actor: Actor, entries: list[Entry]) -> None:
     _board(entries)
     listed, is_filtered = _filtered(by_priority(entries))
     with st.container(horizontal=True, vertical_alignment="center"):
-        st.caption(f"{len(listed):,} of {text.count(len(entries), 'entry', 'entries')}")
+        st.caption(f"{len(listed):,} of {counted(len(entries), 'entry', 'entries')}")
         several = filters.toggle("Several at once", "several", help="Tick rows in a table.")
     if not listed and not is_filtered:
         empty.all_clear("Every entry is closed.", "Choose a status to see them.")

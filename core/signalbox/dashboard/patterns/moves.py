@@ -10,6 +10,7 @@ from signalbox.dashboard import actions, text
 from signalbox.errors import InvalidInputError, SignalboxError
 from signalbox.model.actor import Actor, Role
 from signalbox.model.entry import Entry, Move
+from signalbox.model.words import counted
 from signalbox.workflows.actions.groups import merge_entries
 from signalbox.workflows.actions.proposals import request_draft
 from signalbox.workflows.actions.registry import edit_entry, move_entry
@@ -58,7 +59,7 @@ def for_several(home: Home, actor: Actor, ticked: list[Entry]) -> None:
     with st.container(horizontal=True, gap="xsmall"):
         for move in _LOOKS:
             if able := [entry for entry in ticked if move in allowed_moves(entry)]:
-                _move_button(home, actor, able, move, "ticked", counted=True)
+                _move_button(home, actor, able, move, "ticked", show_count=True)
         _draft_button(home, actor, ticked)
         if len(merge_targets(ticked[0], ticked)) == len(ticked) - 1 > 0:
             _merge_form(home, actor, ticked, ticked)
@@ -72,10 +73,10 @@ def _move_button(
     key: str,
     *,
     primary: bool = False,
-    counted: bool = False,
+    show_count: bool = False,
 ) -> None:
     label, icon, help = _LOOKS[move]
-    label += f" ({len(entries)})" if counted else ""
+    label += f" ({len(entries)})" if show_count else ""
     key = f"{move}-{key}"
 
     def make(entry: Entry) -> Entry:
@@ -111,7 +112,7 @@ def _draft_button(home: Home, actor: Actor, entries: list[Entry]) -> None:
         actions.button(
             "Ask for a draft" if len(entries) == 1 else f"Ask for drafts ({len(able)})",
             ask_all,
-            lambda drafted: f"{text.count(len(drafted), 'draft')} to review in Proposals.",
+            lambda drafted: f"{counted(len(drafted), 'draft')} to review in Proposals.",
             key="ask-for-draft",
             actor=actor,
             role=Role.REVIEWER,

@@ -5,9 +5,10 @@ from datetime import UTC, date, datetime, time, timedelta
 import plotly.graph_objects as go
 import streamlit as st
 
-from signalbox.dashboard import charts, palette, text, times
+from signalbox.dashboard import charts, palette, times
 from signalbox.model.entry import Entry, Move
 from signalbox.model.time import now
+from signalbox.model.words import counted
 from signalbox.workflows.home import Home
 from signalbox.workflows.queries.patterns import DailyScores, scores_per_day
 from signalbox.workflows.queries.registry import occurrences_per_day
@@ -62,7 +63,7 @@ def _scores(days: list[DailyScores], noons: list[datetime]) -> go.Figure:
             connectgaps=True,
             line={"color": palette.HEX[tone], "width": 1.5},
             marker={"symbol": symbol, "size": 8},
-            customdata=[text.count(day.runs, "run") for day in days],
+            customdata=[counted(day.runs, "run") for day in days],
             hovertemplate="%{y:.1f}, on a day of %{customdata}",
         )
     chart.update_yaxes(range=[-0.2, 5.3], dtick=1)

@@ -8,6 +8,7 @@ import streamlit as st
 from signalbox.dashboard import actions, cycles, empty, filters, links, text, times
 from signalbox.dashboard.patterns import groups, listing
 from signalbox.model.actor import Actor, Role
+from signalbox.model.words import counted
 from signalbox.workflows.actions.registry import settle_file
 from signalbox.workflows.home import Home
 from signalbox.workflows.queries.patterns import Unregistered, unexamined_since, unregistered
@@ -47,7 +48,7 @@ def show(home: Home, actor: Actor) -> None:
         if report and report.warnings:
             st.warning(f"The last cycle warned: {text.escape(report.warnings[0], 400)}")
             if more := report.warnings[1:]:
-                links.link(text.count(len(more), "more warning"), "loop", "cycle")
+                links.link(counted(len(more), "more warning"), "loop", "cycle")
     if view == "review":
         groups.to_review(home, actor, others.to_review)
     elif view == "slow":

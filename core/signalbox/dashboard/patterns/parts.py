@@ -7,7 +7,7 @@ import streamlit as st
 from signalbox.dashboard import palette, text
 from signalbox.model.dimension import TOOL_DRIFT
 from signalbox.model.entry import Entry, Move, Status
-from signalbox.model.words import listed
+from signalbox.model.words import counted, listed
 
 
 def badges(entry: Entry) -> None:
@@ -29,12 +29,12 @@ def term(name: str) -> str:
 
 def reach(runs: int, skills: Sequence[str]) -> str:
     """Such as "5 runs of deploy and release". Not escaped."""
-    return text.count(runs, "run") + (f" of {listed(skills)}" if skills else "")
+    return counted(runs, "run") + (f" of {listed(skills)}" if skills else "")
 
 
 def extent(entry: Entry) -> str:
     """How far an entry's problem reaches. A gone tool is found in routines, not in runs."""
     evidence = entry.evidence
     if entry.dimension == TOOL_DRIFT:
-        return f"named in {text.count(evidence.signal_count, 'routine')}"
+        return f"named in {counted(evidence.signal_count, 'routine')}"
     return reach(evidence.signal_count, evidence.affected_skills)

@@ -8,6 +8,7 @@ from signalbox.dashboard import empty, filters, links, tables, text, times
 from signalbox.dashboard.proposals import looks
 from signalbox.model.actor import Actor
 from signalbox.model.proposal import Kind, State
+from signalbox.model.words import counted
 from signalbox.workflows.home import Home
 from signalbox.workflows.queries.proposals import ProposalView, list_proposals
 
@@ -30,7 +31,7 @@ def show(home: Home, actor: Actor) -> None:
     view = filters.switch("View", "view", labels)
     if failed := sum(p.state is State.APPROVED and bool(p.error) for p in everything):
         st.warning(
-            f"{text.count(failed, 'approved proposal')} could not be published. "
+            f"{counted(failed, 'approved proposal')} could not be published. "
             "The cause is under **Under way**.",
             icon=":material/sync_problem:",
         )
@@ -72,7 +73,7 @@ def _show_cards(views: list[ProposalView]) -> None:
 def _facts(view: ProposalView) -> list[str | None]:
     noun = "lesson" if view.kind is Kind.NEW_SKILL else "run"
     return [
-        text.count(view.runs, noun) if view.runs else None,
+        counted(view.runs, noun) if view.runs else None,
         view.ref or ", ".join(view.files),
         view.assignee and f"for {view.assignee}",
         f"drafted {times.ago(view.drafted_at)}",

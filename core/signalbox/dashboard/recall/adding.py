@@ -4,11 +4,12 @@ from functools import partial
 
 import streamlit as st
 
-from signalbox.dashboard import actions, filters, jobs, text
+from signalbox.dashboard import actions, filters, jobs
 from signalbox.errors import InvalidInputError
 from signalbox.model.actor import Actor, Role
 from signalbox.model.progress import Progress
 from signalbox.model.recall import Added, Note
+from signalbox.model.words import counted
 from signalbox.workflows.actions import notebooks
 from signalbox.workflows.home import Home
 
@@ -78,4 +79,4 @@ def _typed(field: str) -> str:
 
 
 def _summary(added: Added) -> str:
-    return f"Added {text.count(added.added, 'item')} to {added.notebook_id}."
+    return f"Added {counted(added.added, 'item')} to {added.notebook_id}."

@@ -7,6 +7,7 @@ import streamlit as st
 from signalbox.dashboard import actions, filters, tables, text
 from signalbox.model.actor import Actor, Role
 from signalbox.model.recall import Notebook, NotebookKind
+from signalbox.model.words import counted
 from signalbox.workflows.actions import notebooks
 from signalbox.workflows.home import Home
 from signalbox.workflows.queries.recall import list_items, list_notebooks
@@ -57,7 +58,7 @@ def _show_items(home: Home, actor: Actor, workspace: str, notebook: Notebook) ->
         actions.button(
             "Remove the selected items",
             partial(notebooks.remove_items, home, item_ids, actor=actor, workspace=workspace),
-            lambda removed: f"Removed {text.count(removed, 'item')}.",
+            lambda removed: f"Removed {counted(removed, 'item')}.",
             key="remove-items",
             actor=actor,
             role=Role.OPERATOR,
@@ -67,7 +68,7 @@ def _show_items(home: Home, actor: Actor, workspace: str, notebook: Notebook) ->
         if notebook.kind != NotebookKind.HISTORY:
             with st.popover("Remove the notebook", icon=":material/delete_forever:"):
                 actions.button(
-                    f"Remove it with its {text.count(notebook.items, 'item')}",
+                    f"Remove it with its {counted(notebook.items, 'item')}",
                     partial(
                         notebooks.remove_notebook, home, name, actor=actor, workspace=workspace
                     ),

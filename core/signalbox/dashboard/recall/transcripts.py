@@ -4,8 +4,9 @@ from functools import partial
 
 import streamlit as st
 
-from signalbox.dashboard import actions, filters, tables, text
+from signalbox.dashboard import actions, filters, tables
 from signalbox.model.actor import Actor, Role
+from signalbox.model.words import counted
 from signalbox.workflows.actions.notebooks import forget_transcripts
 from signalbox.workflows.home import Home
 from signalbox.workflows.queries.recall import list_transcripts
@@ -39,7 +40,7 @@ def show(home: Home, actor: Actor, workspace: str) -> None:
     actions.button(
         "Forget the selected transcripts",
         partial(forget_transcripts, home, chosen, actor=actor, workspace=workspace),
-        lambda turns: f"Forgot {text.count(turns, 'turn')}.",
+        lambda turns: f"Forgot {counted(turns, 'turn')}.",
         key="forget",
         actor=actor,
         role=Role.OPERATOR,

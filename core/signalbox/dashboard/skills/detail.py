@@ -10,6 +10,7 @@ from signalbox.dashboard.calibration import verdicts
 from signalbox.dashboard.skills import advice, alerts, history, looks
 from signalbox.model.actor import Actor
 from signalbox.model.fitness import AlertKind, SkillFitness
+from signalbox.model.words import counted
 from signalbox.skills.advice import OPEN_STATUSES
 from signalbox.workflows.home import Home
 from signalbox.workflows.queries.skill_detail import SkillDetail, skill_detail
@@ -29,7 +30,7 @@ def show(home: Home, actor: Actor, name: str) -> None:
     st.header(text.escape(skill.skill_name), anchor=False)
     facts = [
         f"owned by {skill.owner}" if skill.owner else "no owner is set",
-        f"{text.count(skill.total_uses, 'use')} since {times.day(skill.first_used)}",
+        f"{counted(skill.total_uses, 'use')} since {times.day(skill.first_used)}",
         f"last used {times.ago(skill.last_used)}",
     ]
     st.caption(text.escape(" · ".join(facts)))
@@ -61,7 +62,7 @@ def _health(detail: SkillDetail) -> None:
     if any(alert.kind is AlertKind.QUALITY_DROP for alert in detail.alerts):
         signs.append(palette.badge("low quality", palette.BAD, "trending_down"))
     if patterns := sum(not entry.rule for entry in unsettled):
-        signs.append(palette.badge(text.count(patterns, "open pattern"), palette.WAITING, "repeat"))
+        signs.append(palette.badge(counted(patterns, "open pattern"), palette.WAITING, "repeat"))
     with _question("Is it healthy?"):
         palette.show_badges(
             *signs or [palette.badge("no open problem", palette.GOOD, "check_circle")]
@@ -72,7 +73,7 @@ def _health(detail: SkillDetail) -> None:
         interval = f" (95% interval {words})" if (words := looks.quality_range(skill)) else ""
         st.markdown(
             f"Quality is **{skill.avg_quality:.2f}** of 1{interval}, with {skill.rated_uses:,} of "
-            f"{text.count(skill.total_uses, 'use')} rated."
+            f"{counted(skill.total_uses, 'use')} rated."
         )
 
 

@@ -4,6 +4,7 @@ import streamlit as st
 
 from signalbox.dashboard import charts, links, palette, text, times
 from signalbox.model.fitness import Metrics
+from signalbox.model.words import counted
 from signalbox.workflows.queries.skill_detail import Fix, SkillDetail
 
 
@@ -20,7 +21,7 @@ def _trend(detail: SkillDetail) -> None:
         return
     chart = charts.figure(height=280, y="Out of 5")
     middles = [times.local(p.first_used + (p.last_used - p.first_used) / 2) for p in detail.trend]
-    counts = [f"{p.rated_uses:,} of {text.count(p.total_uses, 'use')} rated" for p in detail.trend]
+    counts = [f"{p.rated_uses:,} of {counted(p.total_uses, 'use')} rated" for p in detail.trend]
     lines = {
         "Quality, as rated": ([_rating(p) for p in detail.trend], palette.CHECKING, "solid"),
         "Its own confidence": ([p.avg_confidence for p in detail.trend], palette.NEUTRAL, "dash"),

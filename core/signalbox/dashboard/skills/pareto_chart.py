@@ -10,6 +10,7 @@ import streamlit as st
 from signalbox.dashboard import charts, filters, palette, text
 from signalbox.dashboard.skills import labels, looks
 from signalbox.model.fitness import ParetoStatus, SkillBoard, SkillFitness
+from signalbox.model.words import counted
 
 _HEIGHT = 420
 _AXES_AND_LEGEND = 100
@@ -54,7 +55,7 @@ def show(board: SkillBoard) -> None:
     if unlabelled:
         notes.append(f"Point at the {unlabelled} that have no room for a name.")
     if left_out := len(board.skills) - len(dots):
-        notes.append(f"Not drawn, for want of a rating or a cost: {text.count(left_out, 'skill')}.")
+        notes.append(f"Not drawn, for want of a rating or a cost: {counted(left_out, 'skill')}.")
     st.caption(" ".join(notes))
 
 

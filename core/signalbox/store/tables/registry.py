@@ -93,11 +93,3 @@ state = Table(
     Column("name", Text, primary_key=True),
     Column("value", Text, nullable=False),
 )
-
-dismissals = Table(
-    "dismissals",
-    metadata,
-    Column("signal_id", Text, primary_key=True),
-    Column("actor", Text, nullable=False),
-    Column("at", Instant, nullable=False),
-)

@@ -44,7 +44,8 @@ def gather(
 
 def _configured(home: Home, root: Path) -> tuple[list[servers.Server], list[str]]:
     """The servers of the home's `.mcp.json` and the probed folder's, which outranks it."""
-    found, warnings = {}, []
+    found: dict[str, servers.Server] = {}
+    warnings = []
     for folder in dict.fromkeys([home.path, root]):
         try:
             found |= {server.name: server for server in servers.configured_servers(folder)}

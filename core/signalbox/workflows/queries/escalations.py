@@ -40,25 +40,6 @@ def get_escalation(home: Home, name: str) -> Escalation:
         return named(db, name, now())[0]
 
 
-def undelivered_answers(
-    home: Home,
-    *,
-    session_id: str | None = None,
-    project: str | None = None,
-    agent: str | None = None,
-) -> list[Escalation]:
-    """Answers that have not reached their agent, oldest first. Every filter given must match."""
-    with home.store.read() as db:
-        owed = escalations.undelivered(db, now())
-    return [
-        escalation
-        for escalation in owed
-        if session_id in (None, escalation.session_id)
-        and project in (None, escalation.project)
-        and agent in (None, escalation.agent_name)
-    ]
-
-
 def named(db: Connection, name: str, at: datetime) -> list[Escalation]:
     """The escalation with this id, or all those of the run with this id, newest first."""
     name = name.replace("\0", "").strip()
