@@ -20,6 +20,7 @@ import numpy as np
 from scipy.cluster.hierarchy import fcluster, linkage
 
 from signalbox.grouping.assigning import Embed, assign, unplaced_parts
+from signalbox.grouping.calibration import calibrated
 from signalbox.grouping.encoder import Matrix, open_encoder
 from signalbox.model.group import Group, text_id
 from signalbox.model.placing import KnownGroup, Note
@@ -149,7 +150,7 @@ def read(paths: Sequence[Path]) -> Samples:
 
 
 def remembering(model: str) -> Embed:
-    encoder, seen = open_encoder(model), dict[str, Matrix]()
+    encoder, seen = calibrated(open_encoder(model)), dict[str, Matrix]()
 
     def embed(texts: Sequence[str]) -> Matrix:
         if missing := sorted(set(texts) - seen.keys()):
@@ -161,7 +162,8 @@ def remembering(model: str) -> Embed:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("files", nargs="+", type=Path)
+    own = [Path(__file__).with_name("agent_gaps.csv")]
+    parser.add_argument("files", nargs="*", type=Path, default=own)
     parser.add_argument("--model", default=Grouping().model)
     args = parser.parse_args()
     sets, embed = read(args.files), remembering(args.model)

@@ -106,7 +106,7 @@ class _Pool:
             group_id=old.group.group_id if old else self._new_id(cluster),
             dimension=self._dimension,
             summary=self._stored[describing.most_typical(self.notes, cluster)].text,
-            cohesion=describing.cohesion(self.notes, cluster),
+            cohesion=describing.cohesion(self.notes.vectors[cluster.notes]),
             review=describing.review_reason(self.notes, cluster, margin, review),
         )
 

@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 import numpy as np
 
 from signalbox.grouping.clusters import Cluster
+from signalbox.grouping.encoder import Matrix
 from signalbox.grouping.neighbours import nearest
 from signalbox.grouping.similarity import Notes
 
@@ -30,12 +31,12 @@ def most_typical(notes: Notes, cluster: Cluster) -> int:
     return cluster.notes[int(np.argmax(closeness >= closeness.max() - 1e-4))]
 
 
-def cohesion(notes: Notes, cluster: Cluster) -> float:
-    """The mean cosine between two of its notes."""
-    count = len(cluster.notes)
+def cohesion(vectors: Matrix) -> float:
+    """The mean cosine between two of a group's notes."""
+    count = len(vectors)
     if count == 1:
         return 1.0
-    total = notes.vectors[cluster.notes].sum(axis=0)
+    total = vectors.sum(axis=0)
     return round(min(max((float(total @ total) - count) / (count * (count - 1)), 0), 1), 3)
 
 
