@@ -1,6 +1,8 @@
 import getpass
+import re
 
 import pytest
+from sqlalchemy import Engine, event
 
 from signalbox import spool
 from signalbox.dashboard.loop.parts import with_code
@@ -50,6 +52,22 @@ def test_each_view_shows_the_last_cycle(busy, monkeypatch):
     assert table(pages["cycles"])[0]["New"] == 1
     assert table(pages["forecasts"])[0]["Forecast"].startswith("Crosses around")
     assert table(pages["record"])[0]["Entries"] == 1
+
+
+def test_no_view_reads_a_table_that_grows_with_the_signals(busy, monkeypatch):
+    read = set()
+
+    def note(connection, cursor, statement, *_):
+        read.update(re.findall(r"(?:FROM|JOIN) (\w+)", statement))
+
+    event.listen(Engine, "before_cursor_execute", note)
+    try:
+        for view in VIEWS:
+            open_page(busy, monkeypatch, "loop", view=view)
+    finally:
+        event.remove(Engine, "before_cursor_execute", note)
+    assert "cycles" in read
+    assert not read & {"signals", "runs", "notes", "texts", "placements", "escalations"}
 
 
 def test_a_digest_is_made_beside_the_page(busy, monkeypatch):

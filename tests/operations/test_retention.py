@@ -83,6 +83,14 @@ def test_a_health_entrys_runs_stay(box, no_grace):
     assert counts(box)["runs"] == 5
 
 
+def test_a_rule_that_is_always_met_keeps_its_count_and_only_its_last_window(box, no_grace):
+    box.configure(KEEP)
+    for day in (1, 11, 21):
+        box.run(day + 1, scoring(day, [2] * 5))
+    box.run(90)
+    assert (counts(box)["runs"], box.entry().evidence.signal_count) == (5, 15)
+
+
 def test_escalations_stay_while_someone_waits(any_box, no_grace):
     box = any_box
     box.configure(KEEP)

@@ -81,10 +81,12 @@ def _choose(db: Connection, limits: Limits) -> list[str]:
 
 
 def _runs_behind(entry: Entry, limits: Limits) -> Iterator[tuple[str | None, Span]]:
-    """The evidence that is runs and not notes: a health entry's, and that of a fix being checked."""
+    """Evidence that is runs and not notes: a health entry's, and that of a fix being checked."""
     evidence, fixed_at = entry.evidence, entry.resolution.action_completed_at
     for skill in evidence.affected_skills if entry.rule else ():
-        yield skill, Span(evidence.first_seen, evidence.last_seen)
+        # Only the last window in which the rule was met, or one that is always met keeps all.
+        start = evidence.last_seen - time.parse_duration(evidence.time_window)
+        yield skill, Span(max(start, evidence.first_seen), evidence.last_seen)
     if fixed_at and entry.status is Status.VERIFYING:
         yield from ((skill, Span(fixed_at, limits.dated)) for skill in entry.watched_skills)
 

@@ -17,6 +17,7 @@ from signalbox.workflows.queries.reports import list_cycles
 from signalbox.workflows.replay import DEFAULT_REACH, replay
 
 _MOST_LISTED = 1_000
+_INPUT_WIDTH = 155
 
 
 def show(home: Home, actor: Actor) -> None:
@@ -26,16 +27,20 @@ def show(home: Home, actor: Actor) -> None:
     name = f"replay-{actor.name}"  # Each person's trial is their own.
     with st.form("replay"):
         st.markdown("See what other settings would have raised from past notes. Nothing changes.")
-        st.caption("A threshold is the number of runs of one skill, in one window, that it takes.")
+        st.caption("A threshold counts the runs of one skill that hit a problem in one window.")
         with st.container(horizontal=True):
             for dimension, runs in home.settings.thresholds:
                 meaning = palette.MEANINGS.get(dimension)
                 key = f"replay-{dimension}"
-                st.number_input(dimension, 1, value=runs, key=key, help=meaning, width=165)
+                st.number_input(dimension, 1, value=runs, key=key, help=meaning, width=_INPUT_WIDTH)
         with st.container(horizontal=True, vertical_alignment="bottom"):
             hint = "Such as 24h, 7d or auto."
-            st.text_input("Window", _window(home), key="replay-window", help=hint, width=165)
-            st.number_input("Days back", 1, 3650, DEFAULT_REACH.days, key="replay-days", width=165)
+            st.text_input(
+                "Window", _window(home), key="replay-window", help=hint, width=_INPUT_WIDTH
+            )
+            st.number_input(
+                "Days back", 1, 3650, DEFAULT_REACH.days, key="replay-days", width=_INPUT_WIDTH
+            )
             actions.button(
                 "Replay",
                 lambda: _start(home, name),

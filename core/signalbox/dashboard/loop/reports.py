@@ -20,7 +20,7 @@ _FORMS: dict[Form, tuple[str, str, str]] = {
     "html": ("HTML", "html", "text/html"),
     "json": ("JSON", "json", "application/json"),
 }
-_SHOWN_AT_FIRST = 5
+_SHOWN_AT_FIRST = 8
 _MOST_SHOWN = 40
 _ENTRY_ID = re.compile(r"pat-[\d-]+")
 
@@ -44,8 +44,9 @@ def show_report(home: Home, report: Report) -> None:
     for warning in report.warnings[:_MOST_SHOWN]:
         st.warning(text.escape(warning), icon=":material/warning:")
     parts.show_advice(report.advice)
+    waiting = [e.but(raised_at=times.local(e.raised_at)) for e in report.escalations]
     # The record has a view of its own.
-    sections = outline.sections(report.but(warnings=(), advice=(), record=()))
+    sections = outline.sections(report.but(escalations=waiting, warnings=(), advice=(), record=()))
     for section in sections:
         _show_section(section)
     if not sections:
