@@ -138,13 +138,10 @@ def test_decisions_made_after_the_backup_come_back_from_the_registry_files(box, 
 
 def test_a_damaged_store_is_set_aside(box, tmp_path):
     box.send(scoring(1, [4]))
-    box.json("backup", tmp_path / "good.db")
+    back_up(box.home, tmp_path / "good.db", actor=TESTER)
     box.close()
-    for leftover in box.path.glob(".signalbox/signalbox.db-*"):
-        leftover.unlink()
-    box.write(".signalbox/signalbox.db", b"rubbish" * 999).replace(tmp_path / "new")
-    (tmp_path / "new").replace(box.path / ".signalbox/signalbox.db")
-    assert "damaged" in box.cli("restore", tmp_path / "good.db").stderr
+    box.write(".signalbox/signalbox.db", b"rubbish" * 999)
+    assert "is damaged" in box.cli("restore", tmp_path / "good.db").stderr
     assert "damaged-" in box.json("restore", tmp_path / "good.db", "--replace")["set_aside"]
     assert len(box.json("signals", "list")) == 1
 
@@ -169,7 +166,8 @@ def test_what_is_no_usable_backup_is_refused(box, tmp_path, kind):
         file.unlink()
     refused = box.cli("restore", file, "--replace")
     assert refused.exit_code == 1
-    assert ("newer Signalbox" if kind == "newer" else "backup") in refused.stderr
+    causes = {"newer": "newer Signalbox", "missing": "no backup file"}
+    assert causes.get(kind, "no Signalbox backup") in refused.stderr
     assert len(box.json("signals", "list")) == 1
 
 
