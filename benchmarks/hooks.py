@@ -71,7 +71,7 @@ def fill_history(home: Home, turns: int) -> str:
         items.put(db, home.path.name, HISTORY, history)
         # Random vectors cost as much to store and search as real ones, and nothing to make.
         rng = np.random.default_rng(0)
-        while pending := items.pending(db, 10_000):
+        while pending := {number: text for number, _, text in items.pending(db, 10_000)}:
             rows = unit_rows(rng.standard_normal((len(pending), 384), np.float32))
             items.save_vectors(db, pending, (row.tobytes() for row in rows))
         state.put(db, MODEL_KEY, home.settings.grouping.model)

@@ -31,11 +31,11 @@ def most_typical(notes: Notes, cluster: Cluster) -> int:
     return cluster.notes[int(np.argmax(closeness >= closeness.max() - 1e-4))]
 
 
-def cohesion(vectors: Matrix) -> float:
-    """The mean cosine between two of a group's notes."""
+def cohesion(vectors: Matrix) -> float | None:
+    """The mean cosine between two of a group's notes. None if none has a vector yet."""
     count = len(vectors)
-    if count == 1:
-        return 1.0
+    if count < 2:
+        return 1.0 if count else None
     total = vectors.sum(axis=0)
     return round(min(max((float(total @ total) - count) / (count * (count - 1)), 0), 1), 3)
 

@@ -2,9 +2,10 @@
 
 import json
 from collections import defaultdict
+from functools import cache
 from typing import Any
 
-from sqlalchemy import ColumnElement, Connection, delete, select, update
+from sqlalchemy import Connection, Executable, bindparam, delete, or_, select, true, update
 
 from signalbox.errors import NotFoundError
 from signalbox.model.entry import Entry, Inherited, Status
@@ -19,12 +20,11 @@ def get(db: Connection, id_or_uid: str) -> Entry:
 
 
 def find(db: Connection, id_or_uid: str) -> Entry | None:
-    named = (entries.c.uid == id_or_uid) | (entries.c.entry_id == id_or_uid)
-    return next(iter(_load(db, named)), None)
+    return next(iter(_load(db, "uid", "entry_id", equals=id_or_uid)), None)
 
 
 def about(db: Connection, subject: str) -> Entry | None:
-    return next(iter(_load(db, entries.c.subject == subject)), None)
+    return next(iter(_load(db, "subject", equals=subject)), None)
 
 
 def everything(db: Connection) -> list[Entry]:
@@ -32,11 +32,11 @@ def everything(db: Connection) -> list[Entry]:
 
 
 def of_dimension(db: Connection, dimension: str) -> list[Entry]:
-    return _load(db, entries.c.dimension == dimension)
+    return _load(db, "dimension", equals=dimension)
 
 
 def with_status(db: Connection, status: Status) -> list[Entry]:
-    return _load(db, entries.c.status == status)
+    return _load(db, "status", equals=status)
 
 
 def registered_groups(db: Connection) -> set[str]:
@@ -75,12 +75,23 @@ def inherit(db: Connection, uid: str, counted: Inherited | None) -> None:
     db.execute(update(entries).where(entries.c.uid == uid).values(changes))
 
 
-def _load(db: Connection, *conditions: ColumnElement[bool]) -> list[Entry]:
+def _load(db: Connection, *columns: str, equals: str | None = None) -> list[Entry]:
+    """The entries in which any of the columns has the value; without columns, all."""
+    bodies, their_events = _queries(columns)
     history: dict[str, list[dict[str, Any]]] = defaultdict(list)
-    theirs = select(events).join(entries, entries.c.uid == events.c.uid).where(*conditions)
-    for row in db.execute(theirs.order_by(events.c.uid, events.c.number)):
+    for row in db.execute(their_events, {"value": equals}):
         event = row._asdict()
         del event["number"]
         history[event.pop("uid")].append(event)
-    query = select(entries.c.uid, entries.c.body).where(*conditions).order_by(entries.c.entry_id)
-    return [Entry(**json.loads(body), history=history[uid]) for uid, body in db.execute(query)]
+    rows = db.execute(bodies, {"value": equals})
+    return [Entry(**json.loads(body), history=history[uid]) for uid, body in rows]
+
+
+@cache  # A cycle loads each entry several times, and building these is most of the cost.
+def _queries(columns: tuple[str, ...]) -> tuple[Executable, Executable]:
+    chosen = (
+        or_(*(entries.c[name] == bindparam("value") for name in columns)) if columns else true()
+    )
+    bodies = select(entries.c.uid, entries.c.body).where(chosen).order_by(entries.c.entry_id)
+    theirs = select(events).join(entries, entries.c.uid == events.c.uid).where(chosen)
+    return bodies, theirs.order_by(events.c.uid, events.c.number)

@@ -72,13 +72,17 @@ def count_pending(db: Connection) -> int:
     return db.scalar(select(func.count()).where(items.c.pending == true())) or 0
 
 
-def pending(db: Connection, limit: int, notebook_id: str | None = None) -> dict[int, str]:
-    """The texts of the newest items without a vector, by number."""
-    query = select(items.c.number, items.c.text).where(items.c.pending == true())
+def pending(
+    db: Connection, limit: int, notebook_id: str | None = None
+) -> list[tuple[int, str, str]]:
+    """The number, notebook and text of the newest items without a vector."""
+    query = select(items.c.number, items.c.notebook_id, items.c.text).where(
+        items.c.pending == true()
+    )
     if notebook_id:
         query = query.where(items.c.notebook_id == notebook_id)
     rows = db.execute(query.order_by(items.c.number.desc()).limit(limit))
-    return {row.number: row.text for row in rows}
+    return [(row.number, row.notebook_id, row.text) for row in rows]
 
 
 def save_vectors(db: Connection, texts: Mapping[int, str], vectors: Iterable[bytes]) -> None:

@@ -4,8 +4,13 @@ from collections.abc import Iterable, Mapping
 
 from sqlalchemy import Connection, select
 
+from signalbox.model.base import stable_id
 from signalbox.store.sql import batches, insert_missing
 from signalbox.store.tables.notes import vectors
+
+
+def key_of(text: str) -> str:
+    return stable_id(text, length=20)
 
 
 def get(db: Connection, model: str, text_hashes: Iterable[str]) -> dict[str, bytes]:

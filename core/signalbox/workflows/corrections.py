@@ -7,7 +7,7 @@ from datetime import datetime
 from pydantic import TypeAdapter, ValidationError
 
 from signalbox.grouping import parts
-from signalbox.grouping.judge.summing_up import cohesion
+from signalbox.grouping.describing import cohesion
 from signalbox.model.correction import Correction
 from signalbox.model.decision import Decision
 from signalbox.model.entry import group_subject

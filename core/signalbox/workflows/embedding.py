@@ -1,5 +1,8 @@
 """Giving notebook items their vectors. Until an item has one, its words still find it."""
 
+from collections.abc import Sequence
+
+from signalbox.lookup.items import PATTERNS
 from signalbox.model.progress import Progress, silent
 from signalbox.store import items, state
 from signalbox.workflows.home import Home
@@ -19,20 +22,20 @@ def embed_pending(
     if not total:
         return []
     from signalbox.grouping.encoder import ModelError
-    from signalbox.workflows.grouping import load_encoder
 
     try:
         for done in range(0, total, _AT_ONCE):
             with home.store.lock("embedding"):
                 with home.store.read() as db:
-                    texts = items.pending(db, _AT_ONCE, notebook_id)
-                if not texts:
+                    waiting = items.pending(db, _AT_ONCE, notebook_id)
+                if not waiting:
                     break
                 progress("Embedding notebooks", done, total)
-                rows = load_encoder(home).encode([t[:_LONGEST_TEXT] for t in texts.values()])
+                texts = {number: text for number, _, text in waiting}
+                vectors = _vectors(home, waiting)
                 with home.store.write() as db:
                     if state.get(db, MODEL_KEY) == home.settings.grouping.model:
-                        items.save_vectors(db, texts, (row.tobytes() for row in rows))
+                        items.save_vectors(db, texts, (vectors[number] for number in texts))
     except ModelError as error:
         return [f"{error} Until then, recall searches by keywords alone."]
     return []
@@ -50,6 +53,22 @@ def embed_query(home: Home, query: str) -> bytes | None:
         return load_encoder(home).encode([query[:_LONGEST_TEXT]]).tobytes()
     except ModelError:
         return None
+
+
+def _vectors(home: Home, waiting: Sequence[tuple[int, str, str]]) -> dict[int, bytes]:
+    """A pattern's is the mean of its wordings' vectors, which grouping has already stored."""
+    from signalbox.grouping.encoder import unit_rows
+    from signalbox.workflows.grouping import load_encoder, vectors_for
+
+    prose = {number: text[:_LONGEST_TEXT] for number, book, text in waiting if book != PATTERNS}
+    rows = load_encoder(home).encode(list(prose.values())) if prose else ()
+    vectors = {number: row.tobytes() for number, row in zip(prose, rows, strict=True)}
+    patterns = {number: text.split("\n") for number, book, text in waiting if book == PATTERNS}
+    wordings, start = vectors_for(home, [line for lines in patterns.values() for line in lines]), 0
+    for number, lines in patterns.items():
+        own, start = wordings[start : start + len(lines)], start + len(lines)
+        vectors[number] = unit_rows(own.mean(axis=0, keepdims=True)).tobytes()
+    return vectors
 
 
 def _follow_model_setting(home: Home) -> None:

@@ -13,7 +13,6 @@ from signalbox.grouping.describing import VAGUE
 from signalbox.grouping.encoder import Encoder, Matrix, ModelError, open_encoder, unit_rows
 from signalbox.grouping.near_misses import NearMiss, closest_groups
 from signalbox.grouping.wording import gist
-from signalbox.model.base import stable_id
 from signalbox.model.dimension import NOTE_DIMENSIONS, WHAT_WORKED
 from signalbox.model.progress import Progress, silent
 from signalbox.settings.grouping import DEFAULT_MODEL
@@ -133,12 +132,8 @@ def _load(model: str) -> Encoder:
     return encoder if model == DEFAULT_MODEL else calibrated(encoder)
 
 
-def _hash(text: str) -> str:
-    return stable_id(text, length=20)
-
-
 def _read(home: Home, texts: Sequence[str]) -> dict[str, bytes]:
-    by_hash = {_hash(text): text for text in texts}
+    by_hash = {vectors.key_of(text): text for text in texts}
     with home.store.read() as db:
         stored = vectors.get(db, home.settings.grouping.model, sorted(by_hash))
     return {by_hash[key]: vector for key, vector in stored.items()}
@@ -149,7 +144,7 @@ def _embed(home: Home, texts: Sequence[str]) -> dict[str, bytes]:
         return {}
     rows = load_encoder(home).encode(texts).astype(_STORED_AS)
     fresh = {text: row.tobytes() for text, row in zip(texts, rows, strict=True)}
-    by_hash = {_hash(text): vector for text, vector in fresh.items()}
+    by_hash = {vectors.key_of(text): vector for text, vector in fresh.items()}
     with home.store.write(concurrent=True) as db:
         vectors.save(db, home.settings.grouping.model, by_hash)
     return fresh

@@ -6,11 +6,10 @@ from datetime import datetime, timedelta
 
 from signalbox.grouping.wording import gist
 from signalbox.model import time
-from signalbox.model.base import stable_id
 from signalbox.model.entry import Entry, Status
 from signalbox.model.window import Span
 from signalbox.settings.operations import SHORTEST_RETENTION
-from signalbox.store import Connection, entries, groups, housekeeping, retention, state
+from signalbox.store import Connection, entries, groups, housekeeping, retention, state, vectors
 from signalbox.store.retention import Limits, OldRun
 from signalbox.store.sql import batches
 from signalbox.workflows.home import Home
@@ -102,6 +101,6 @@ def _drop_vectors(home: Home, left: Mapping[str, set[str]]) -> None:
         with home.store.read() as db:
             staying = {gist(member.text) for member in groups.members(db, group_ids)}
         gone = {gist(text) for group_id in group_ids for text in left[group_id]} - staying
-        for batch in batches(stable_id(text, length=20) for text in gone):
+        for batch in batches(map(vectors.key_of, gone)):
             with home.store.write() as db:
                 retention.drop_vectors(db, batch)

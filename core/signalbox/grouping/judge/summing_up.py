@@ -3,10 +3,7 @@
 from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 
-import numpy as np
-
 from signalbox.grouping.describing import VAGUE
-from signalbox.grouping.encoder import Matrix
 from signalbox.grouping.vagueness import is_vague
 from signalbox.model.group import Group, Placement, Tier
 from signalbox.model.verdict import Sighting
@@ -41,14 +38,6 @@ def sum_up(
 
 def vagueness_of(texts: Iterable[str]) -> str | None:
     return VAGUE if all(map(is_vague, texts)) else None
-
-
-def cohesion(vectors: Matrix) -> float | None:
-    """The mean cosine between two of the rows."""
-    if len(vectors) < 2:
-        return 1.0 if len(vectors) else None
-    pairs = (vectors @ vectors.T)[np.triu_indices(len(vectors), 1)]
-    return round(float(pairs.mean().clip(0, 1)), 3)
 
 
 def _most_said(sightings: Iterable[Sighting], summaries: Mapping[str, Sequence[str]]) -> str | None:

@@ -3,8 +3,8 @@
 from collections import defaultdict
 
 from signalbox.errors import InvalidInputError
+from signalbox.grouping.describing import cohesion
 from signalbox.grouping.judge.answers import read_answer, to_verdict
-from signalbox.grouping.judge.summing_up import cohesion
 from signalbox.model import time
 from signalbox.model.actor import Actor, Role
 from signalbox.model.base import Value
