@@ -31,6 +31,11 @@ def test_nothing_is_left_for_github_or_streamlit_to_find_after_parsing():
     assert not re.search(r"#\d|GH-\d|@\w|://|www\.|:\w|\s\$|->|--", shown)
 
 
+def test_tool_names_and_versions_can_be_copied():
+    text = "mcp__github__issue_read needs lodash@4.17.21 on node:18."
+    assert markdown_text(text) == text
+
+
 def test_ordinary_text_is_unchanged():
     text = "No tsg_gap docs (v1.2) for C# & multi-module builds at 10:30:00Z: use --force!"
     assert markdown_text(text) == text

@@ -9,6 +9,8 @@ from signalbox.privacy import public_run_id, sanitise, was_masked
     ("text", "published"),
     [
         ("Ask kim.o'neil+ci@mail.example.com.", "Ask [email]."),
+        ("Ask @acme/payments-team or @media-kim", "Ask [handle] or [handle]"),
+        ("See gitlab.acme.se/team/pay and ~kim/work", "See [url] and [home]/work"),
         ("Ask @kim-lee, or (@kim.lee).", "Ask [handle], or ([handle])."),
         ("See https://git.example.com/acme/pay?x=1, then retry", "See [url], then retry"),
         ("Use postgres://app:hunter@db/main now", "Use [url] now"),

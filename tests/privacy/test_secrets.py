@@ -38,6 +38,10 @@ def test_known_formats_are_masked_and_the_sentence_stays(token):
     [
         ("postgres://app:{}@db:5432/main", "p@ss:w0rd"),
         ("redis://:{}@cache", "hunter"),
+        ("postgres://app:{}@db", "pa/ss1"),
+        ("DB_PASSWORD_PROD={} was refused", "Xy7hunter22"),
+        ("SECRET_KEY_BASE={}", "9f3c1b7e5a"),
+        ("STRIPE_KEY={}", "a1b2c3d4e5"),
         ("https://{}@git.example.com/x", BODY),
         ("export DB_PASSWORD={} first", "hunter"),
         ("DB_PASS={}", "hunter"),
@@ -125,3 +129,14 @@ def test_masking_twice_changes_nothing(text):
     masked = mask_secrets(text)
     assert TOKENS[0] not in masked
     assert mask_secrets(masked) == masked
+
+
+def test_numbers_and_whole_tables_can_be_secrets():
+    given = {"password": 12345678, "token": 1200, "secrets": {"db": "hunter"}}
+    assert mask_secrets_in(given) == {
+        "password": "[secret]",
+        "token": 1200,
+        "secrets": {"db": "[secret]"},
+    }
+    harmless = "TOKEN_FILE=token2.json PRIMARY_KEY=order_id http://localhost:3000/@vite/client"
+    assert mask_secrets(harmless) == harmless

@@ -12,6 +12,8 @@ NO_PERMISSION = "Bash needs a permission that the agent was not granted"
     [
         ("Exit code 127\n/bin/bash: line 1: jq: command not found", NO_JQ),
         ("(eval):1: command not found: jq", NO_JQ),
+        ('exec: "jq": executable file not found in $PATH', NO_JQ),
+        ("Error: spawn jq ENOENT", NO_JQ),
         ("/bin/sh: 1: jq: not found", NO_JQ),
         ("./build.sh: 12: jq: not found", NO_JQ),
         ("/usr/bin/env: ‘jq’: No such file or directory", NO_JQ),

@@ -10,6 +10,8 @@ from signalbox.signals.notes import read_notes
         *("none", "None.", "(none)", "N/A", "NA", "null", "no", "No gaps.", "Not applicable"),
         *("None identified", "Nothing to report", "No significant skill gaps found in this run."),
         *("None. No blockers encountered.", "No improvisation was needed", "None this time!"),
+        *("No blockers encountered during execution", "No improvisation was necessary"),
+        *("No gaps identified in the TSG", "None, everything worked as expected"),
     ],
 )
 def test_saying_that_nothing_is_wrong_is_no_note(value):

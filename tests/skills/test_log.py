@@ -123,3 +123,12 @@ def test_notes_of_failed_runs(any_home):
         uses("a", 1, day=2, outcome="success", notes="went well"),
     )
     assert [row.notes for row in failed_run_notes(any_home, at(1), at(2))] == ["wanted"]
+
+
+def test_a_run_is_one_row_when_only_one_stream_names_its_project(any_box):
+    any_box.send([execution(1, run_id="r1"), execution(1, run_id="r2") | {"project": "pay"}])
+    rows = "timestamp,skill_name,run_id,project,token_cost\n"
+    rows += "2026-03-02,deploy,r1,pay,100\n2026-03-02,deploy,r2,,300\n"
+    any_box.json("skills", "import", any_box.write("log.csv", rows))
+    [skill] = any_box.json("skills", "list")["skills"]
+    assert (skill["total_uses"], skill["avg_cost"]) == (2, 200)

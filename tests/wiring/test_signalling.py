@@ -7,7 +7,7 @@ import pytest
 
 from signalbox.wiring import desk
 from signalbox.workflows.signalling import count_unsent
-from tests.support.signals import at
+from tests.support.signals import at, execution
 
 
 def test_what_an_agent_writes_is_read_back_whole(box, monkeypatch):
@@ -85,3 +85,10 @@ def test_signals_wait_while_the_teams_server_is_down(box, team_server, monkeypat
     box.json("signal", "done", "second")
     assert team_server.received == [("/v1/signals", "Bearer key", s) for s in ("first", "second")]
     assert count_unsent(box.path) == 0
+
+
+def test_an_outcome_reaches_a_run_that_named_no_project(box):
+    box.write("desks/a/.signals/1.json", execution(1, run_id="stage1"))
+    box.json("signal", "outcome", "--run-id", "stage1", "--rating", "2")
+    box.json("run")
+    assert [pair["gap"] for pair in box.json("calibration")["pairs"]] == [2]

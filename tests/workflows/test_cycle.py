@@ -182,3 +182,11 @@ def test_replay_compares_other_thresholds_and_changes_nothing(box):
     box.run(2, noting(1, KEY_ROTATION[:2]))
     result = replay(box.home, thresholds={"tsg_gap": 2}, as_of=at(30))
     assert ([p.count for p in result.patterns], result.in_force, box.entries()) == ([2], (), [])
+
+
+def test_a_digest_lists_an_entry_raised_from_older_runs(box):
+    box.run(10, scoring(5, [2] * 5))
+    assert [(p.state, p.rule) for p in digest(box.home, "day", at(10.5)).patterns] == [
+        ("new", "struggling")
+    ]
+    assert [p.rule for p in digest(box.home, "week", at(13)).patterns] == ["struggling"]

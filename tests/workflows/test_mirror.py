@@ -9,7 +9,7 @@ from signalbox.store import decisions
 from signalbox.workflows.actions.registry import settle_file
 from signalbox.workflows.mirror import sync, sync_registry
 from tests.support.box import TESTER, Box
-from tests.support.signals import DOCKER_DOWN, KEY_ROTATION, at, having, noting
+from tests.support.signals import DOCKER_DOWN, KEY_ROTATION, at, having, noting, scoring
 
 NAME = "pat-2026-03-03-001.yaml"
 
@@ -197,3 +197,53 @@ def test_decisions_survive_a_lost_database(box):
     sync_registry(box.home)
     with box.home.store.read() as db:
         assert decisions.find(db, "example", only_pending=True) == [decision]
+
+
+@pytest.mark.parametrize("kept_characters", [0, 400])
+def test_a_file_too_damaged_to_tell_holds_back_what_it_might_be_about(box, file, kept_characters):
+    file.write_text(file.read_text()[:kept_characters] + "\nstatus: [oops")
+    lose_database(box)
+    [held] = box.run(4, noting(3, KEY_ROTATION[3:])).patterns
+    assert (held.state, box.run(30).patterns[0].state) == ("needs-review", "needs-review")
+    settle_file(box.home, NAME, "db", actor=TESTER)
+    assert [pattern.state for pattern in box.run(31).patterns] == ["new"]
+
+
+def test_keeping_the_file_keeps_its_edit(box, file):
+    older = file.read_text()
+    box.move("acknowledge", 3)
+    file.write_text(older)
+    set_field(file, "status", "wont-fix")
+    assert "has changed since" in sync_registry(box.home)[0]
+    settle_file(box.home, NAME, "file", actor=TESTER)
+    assert (box.entry().status, status_in(file)) == ("wont-fix", "wont-fix")
+
+
+def test_a_typed_count_or_severity_is_written_over(box, file):
+    original = file.read_text()
+    file.write_text(
+        original.replace("signal_count: 3", "signal_count: 99").replace("MEDIUM", "HIGH")
+    )
+    assert (sync_registry(box.home), file.read_text()) == ([], original)
+
+
+def test_a_preview_takes_in_no_edit(box, file):
+    set_field(file, "status", "acknowledged")
+    assert (box.run(1.5).preview, box.entry().status) == (True, "detected")
+
+
+def test_notes_grouped_before_a_pull_join_the_pulled_entry(box, file, clone):
+    clone.run(2, noting(1, KEY_ROTATION[3:5]))
+    copy_registry(box, clone)
+    [pattern] = clone.run(3, noting(2.5, KEY_ROTATION[5:])).patterns
+    assert (pattern.state, pattern.count, clone.entry().uid) == ("known", 3, box.entry().uid)
+
+
+def test_runs_since_a_fix_are_counted_on_from_a_restored_file(box, file):
+    box.move("start", 2.5)
+    box.move("complete", 3)
+    box.run(5, scoring(4, [5] * 4))
+    lose_database(box)
+    box.run(7, scoring(6, [5] * 3))
+    box.run(8)
+    assert box.entry().resolution.post_resolution_signal_count == 7

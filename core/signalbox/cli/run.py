@@ -76,7 +76,8 @@ def run(
             open_home(), paths or [], as_of=as_of, since=since, window=window, progress=progress
         )
     show(result, as_json, _print_cycle)
-    if result.ingest.newly_rejected:
+    found_stale = any(pattern.dimension == "tool_drift" for pattern in result.patterns)
+    if result.ingest.newly_rejected or found_stale:
         raise typer.Exit(EXIT_FOUND_PROBLEMS)
 
 

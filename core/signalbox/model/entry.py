@@ -114,6 +114,8 @@ class Verification(Value):
 
     missing: tuple[str, ...] = ()
     share_done: float = 0
+    inherited_runs: int = 0
+    """Runs since the fix that a registry file had counted when the database was restored."""
     before: Scores = Scores()
     after: Scores = Scores()
 

@@ -10,14 +10,17 @@ _ESCAPE_SEQUENCE = r"\x1b\[[0-?]*[ -/]*[@-~]|\x1b\][^\x07\x1b\n]*(?:\x07|\x1b\\)
 _CONTROL = "[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]"
 _UNSEEN = f"{_ESCAPE_SEQUENCE}|{_CONTROL}"
 
-_NOT_IN_A_TIME = r"(?=\S)(?!(?<=\d:)\d\d(?![^\W_Z]))"
+# After a colon: neither a time nor a version such as node:18 can be an emoji or a directive.
+_NOT_A_NUMBER = r"(?=\S)(?!(?<=\d:)\d\d(?![^\W_Z])|(?<=[^\W_]:)\d[\w.-]*+(?!:))"
+# Inside a word, as in mcp__server__tool, underscores are no emphasis.
+_INSIDE_A_WORD = r"(?<=[^\W_])_++(?=[^\W_])"
 _SYNTAX = (
-    r"[\\`*\[\]<>|~$]|&(?=#?\w{1,32};)|(?<![^\W_])_|_(?![^\W_])|(?<!\S)#|^[-+=]"
-    rf"|:{_NOT_IN_A_TIME}"
+    r"[\\`*\[\]<>|~$]|&(?=#?\w{1,32};)|_|(?<!\S)#|^[-+=]"
+    rf"|:{_NOT_A_NUMBER}"
 )
 _LIST_NUMBER = r"^(\d+)([.)])(?!\S)"
 _FOUND_IN_PLAIN_TEXT = (
-    rf"(?i)@(?=\S)|#(?=\d)|\bgh-(?=\d)|www(?=\.)|:{_NOT_IN_A_TIME}|(?=\\\$)"
+    rf"(?i)@(?=\S)(?!(?<=[^\W_]@)\d+(?:\.\d+)*+(?![\w-]|\.\S))|#(?=\d)|\bgh-(?=\d)|www(?=\.)|:{_NOT_A_NUMBER}|(?=\\\$)"
     # Streamlit turns a lone --, ->, <- or >= into a dash, an arrow or a sign.
     r"|(?<!\S)(?:\\?-(?=-(?!\S)|\\>)|\\[<>~](?=[-=]))"
 )
@@ -26,7 +29,7 @@ _FOUND_IN_PLAIN_TEXT = (
 def markdown_text(text: str) -> str:
     """The text on one line, inert in CommonMark, GitHub and Streamlit. Apply it once, last."""
     line = " ".join(terminal_text(" ".join(text.split())).split())
-    line = re.sub(_SYNTAX, r"\\\g<0>", line)
+    line = re.sub(f"({_INSIDE_A_WORD})|{_SYNTAX}", lambda found: found[1] or f"\\{found[0]}", line)
     line = re.sub(_LIST_NUMBER, r"\1\\\2", line)
     return re.sub(_FOUND_IN_PLAIN_TEXT, rf"\g<0>{_JOINER}", line)
 

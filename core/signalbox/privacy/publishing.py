@@ -8,7 +8,11 @@ from signalbox.privacy.secrets import mask_secrets
 
 _MARK = r"\[(?:secret|code|url|email|home|handle|name)\]"
 _REST_OF_URL = r"""(?:[^\s<>"'`]*[^\s<>"'`.,;:!?)\]}]|(?=\[secret))(?:(?<=\[secret)\])?"""
-_DOMAINS = "com|org|net|io|dev|ai|app|co|cloud|edu|gov|ht|internal|local|corp|lan|uk|de|fr|eu|cn|jp"
+_DOMAINS = (
+    "com|org|net|io|dev|ai|app|co|cloud|edu|gov|ht|internal|local|corp|lan|tech|xyz"
+    "|at|au|be|br|ca|ch|cn|cz|de|dk|es|eu|fi|fr|ie|il|it|jp|kr|nl|no|nz|ru|se|uk|us"
+)
+_TEAM = r"[\w-]{0,40}(?:team|squad|owners|maintainers|admins|reviewers|devs|engineers|on-?call)"
 _ANNOTATIONS = (
     "Override|Deprecated|Test|Autowired|Inject|Bean|Component|Transactional|Nullable"
     "|param|returns?|deprecated|property|staticmethod|classmethod|dataclass"
@@ -36,8 +40,13 @@ _PRIVATE = (
         r"(?:[\w.'-]{1,40}(?: [\w.'-]{1,40}){1,2}(?=\\)|[\w.~-]*[\w~])"
         r"|(?<![\w\]])(?:/mnt/[a-z]|/[a-z]|/var|/usr|/export)?/(?:home|Users)/[\w.@-]*\w",
     ),
+    ("[home]", r"(?<![\w~/])~[a-z][\w.-]{1,31}(?=/)"),
+    ("[handle]", rf"(?<![\w@\]])@[\w-]{{1,40}}/(?i:{_TEAM})[\w-]*"),
     # Not `react@18`, the package `@types/node`, or a decorator.
-    ("[handle]", rf"(?<![\w@\]])@(?!(?:{_ANNOTATIONS})\b)[^\W\d](?:[\w-]|\.(?=\w))*+(?!\(|/\w)"),
+    (
+        "[handle]",
+        rf"(?<![\w@\]])@(?!(?:{_ANNOTATIONS})(?![\w-]))[^\W\d](?:[\w-]|\.(?=\w))*+(?!\(|/\w)",
+    ),
 )
 _OPAQUE_ID = (
     r"(?i:[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}|(?:[a-z]{1,4}[-_])?[0-9a-f]{8,64})"

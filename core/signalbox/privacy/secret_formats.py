@@ -59,6 +59,18 @@ FORMATS: dict[str, tuple[tuple[str, ...], str]] = {
     ),
     "JSON Web Token": (("eyj",), _RUN_START + r"eyJ[\w-]{8,}+\.[\w-]{8,}+\.[\w-]*"),
     "password in a URL": (("://",), r"://[^\s:/@]{0,128}:(?P<secret>[^\s/]{1,256})@"),
+    "password with a slash in a URL": (
+        ("://",),
+        r"://[\w.-]{1,128}:(?!\d*/)(?P<secret>[^\s@]{1,256})@[\w.-]",
+    ),
+    # Such as SECRET_KEY_BASE or STRIPE_KEY. The value must look made up, with letters and digits.
+    "environment variable": (
+        ("pass", "secret", "token", "key"),
+        r"(?<![A-Za-z0-9])(?:PASS(?:WORD|WD)?|SECRET|TOKEN|KEY)"
+        r"(?:_(?!FILE|PATH|DIR|UR[LI]|NAME|ID\b|TYPE|ALG|VERSION|TTL|EXPIR)[A-Z0-9]{1,12}){0,2}"
+        r"""=["']?(?=[\w+/=!@#%^*-]{0,64}\d)(?=[\d+/=!@#%^*-]{0,64}[A-Za-z])"""
+        r"(?P<secret>[\w+!@#%^*][\w+/=!@#%^*-]{7,})",
+    ),
     "token as a URL's user": (("://",), r"://(?P<secret>[\w-]{24,256})@"),
     "signed URL": (("sig=", "signature="), r"(?i:sig|signature)=(?P<secret>[\w%+/=-]{16,})"),
     "authorization header": (

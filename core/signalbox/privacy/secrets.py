@@ -49,8 +49,11 @@ def mask_secrets_in(value: object, name: str = "") -> object:
     """A JSON value with secrets masked throughout, and the values of keys such as `password`."""
     if isinstance(value, str):
         return SECRET if _is_secret_field(name, value) else mask_secrets(value)
+    if type(value) is int and _compiled("(?i)pass(?:word|wd|phrase)$").search(name):
+        return SECRET
     if isinstance(value, dict):
-        return {mask_secrets(key): mask_secrets_in(item, key) for key, item in value.items()}
+        within = "secret" if name.lower() in ("secrets", "credentials", "passwords") else None
+        return {mask_secrets(k): mask_secrets_in(item, within or k) for k, item in value.items()}
     if isinstance(value, list):
         return [mask_secrets_in(item, name) for item in value]
     return value

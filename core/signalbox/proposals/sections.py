@@ -8,6 +8,7 @@ from signalbox.errors import InvalidInputError
 from signalbox.model.dimension import EXPLANATIONS, IMPROVISATION
 from signalbox.model.proposal import Advice
 from signalbox.model.words import counted
+from signalbox.privacy import was_masked
 from signalbox.proposals.case import Case
 from signalbox.proposals.wording import Sanitise, file_text, quotable
 
@@ -62,7 +63,7 @@ def remedies(case: Case, escape: Escape) -> list[str]:
 
 
 def bullets(lines: Sequence[str], escape: Escape) -> str:
-    return "\n".join(f"- {escape(line)}" for line in lines)
+    return "\n".join(f"- {escape(line)}{' (sanitised)' * was_masked(line)}" for line in lines)
 
 
 def advice_prompt(case: Case, instructions: str) -> str:

@@ -62,6 +62,9 @@ def file_text(line: str) -> str:
 def _escaped(piece: str) -> str:
     # In CLAUDE.md an @ imports the file that follows it.
     text = markdown_text(piece).replace(_JOINER, "")
+    text = re.sub(
+        r"\\(\\|\$|:(?!//))", lambda m: m[0] if m[1] == "\\" else m[1], text
+    )  # Agents copy these.
     text = re.sub(r"(?<!\w)@|(?<!\\)#(?=\d)", r"\\\g<0>", text)
     if not text:
         return piece[:1]

@@ -30,6 +30,8 @@ _CAUSES = {
         rf"^(?:/usr/bin/)?env: ['‘]?{_NAME}['’]?: No such file",
         rf"^make(?:\[\d+\])?: {_NAME}: No such file",
         rf"'{_NAME}' is not recognized as ",
+        rf'"{_NAME}": executable file not found in ',
+        r"\bspawn(?:Sync)? (?P<name>[\w+][\w.+-]{0,99}) ENOENT",
         rf"^\S*python[\d.]*(?:\.exe)?: No module named {_NAME}",
     ],
     "The Docker daemon cannot be reached": [r"connect to the docker (?:daemon|api)"],
@@ -41,7 +43,8 @@ _CAUSES = {
     "Git has no valid credentials for {name}": [
         rf"(?:could not read (?:Username|Password)|Authentication failed) for {_URL}"
     ],
-    "The GitHub CLI is not logged in": [r"gh auth login"],
+    "The GitHub CLI is not logged in": [r"gh auth login|^gh: Bad credentials"],
+    "Git may not push to the repository": [r"Permission to \S{1,200} denied to "],
     "AWS credentials are missing or expired": [r"Unable to locate credentials|ExpiredToken"],
     "Google Cloud credentials are missing": [r"gcloud auth (?:application-default )?login"],
     "The Azure CLI is not logged in": [r"Please run 'az login'"],
@@ -57,7 +60,9 @@ _CAUSES = {
         rf"dial tcp:? (?:lookup )?{_HOST}.{{0,80}}(?:no such host|i/o timeout|unreachable)",
         rf"host='{_HOST}'.{{0,400}}(?:Failed to establish a new connection|ConnectTimeout)",
     ],
-    "The network is unreachable": [r"Network is unreachable|Temporary failure in name resolution"],
+    "The network is unreachable": [
+        r"Network is unreachable|Temporary failure in name resolution|connect: no route to host"
+    ],
     "Permission denied on {name}": [
         rf"(?:Permission denied|Read-only file system)[:,] (?:\w+ )?['\"]{_PATH}",
         rf"(?:^|[\s'\"‘]){_PATH}['\"’]?(?: - open \(13)?: (?:Permission denied|Read-only file s)",

@@ -16,14 +16,15 @@ def of_notes(
 ) -> Evidence:
     """The evidence of a group's occurrences, which are in time order and not empty."""
     runs = {seen.run_key: seen.run_id for seen in occurrences}
+    skills = {seen.skill for seen in occurrences}
     counted = Evidence(
         signal_count=len(runs),
         time_window=before.time_window if before else window,
-        affected_skills=tuple(sorted({seen.skill for seen in occurrences if seen.skill})),
+        affected_skills=tuple(sorted(filter(None, skills))),
         representative_run_ids=tuple(runs.values())[-MAX_EXAMPLES:],
         first_seen=occurrences[0].occurred_at,
         last_seen=occurrences[-1].occurred_at,
-        threshold_skills=before.threshold_skills if before else (),
+        threshold_skills=tuple(s for s in before.threshold_skills if s in skills) if before else (),
     )
     if not (before and inherited):
         return counted

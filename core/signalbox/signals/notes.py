@@ -14,14 +14,17 @@ _DEGREE = (
 )
 _AFTERTHOUGHT = (
     r"(?:(?:was |were )?(?:found|identified|observed|noted|encountered|detected|needed|required"
-    r"|seen|hit)|to (?:report|note|add|flag|mention)"
+    r"|necessary|seen|hit)|to (?:report|note|add|flag|mention)"
     r"|(?:(?:in|for|during|on) )?this (?:run|task|session|time)"
+    r"|(?:in|with|during) (?:the )?(?:execution|run|task|tsg|docs|documentation|guide|environment)"
     rf"|so far|yet|here|at all|really|of note|in particular|apparent|{_DEGREE}"
     r"|(?:was )?(?:especially |particularly )?(?:hard|difficult)|unusual|special)"
 )
 _NOTHING = re.compile(
     r"[\W_]*+(?:none|nothing|nil|null|undefined|n/?a|n\.a|not applicable|no|nope|false"
     r"|all good|all clear|not needed"
+    r"|(?:everything|all|it) (?:worked|went|was)(?: (?:well|fine|smoothly|as expected|as planned))+"
+    r"|(?:the )?(?:docs|documentation|guide|tsg) (?:was|were) (?:clear|complete|sufficient)"
     rf"|(?:there (?:were|was|are) )?no(?: {_DEGREE})? {_TOPIC}(?: or {_TOPIC})?)"
     rf"(?: {_AFTERTHOUGHT}){{0,3}}"
     # Then the end, or a break before a real note. The hyphen of "no-op" is no break.

@@ -22,6 +22,17 @@ def set_examined(db: Connection, span: Span) -> None:
     state.put(db, "examined", f"{span.first.isoformat()} {span.last.isoformat()}")
 
 
+def restore(db: Connection, span: Span) -> None:
+    """Carry on from where another database's cycles had come to."""
+    set_examined(db, span)
+    state.put(db, "restored_until", span.last.isoformat())
+
+
+def restored_until(db: Connection) -> datetime | None:
+    stored = state.get(db, "restored_until")
+    return datetime.fromisoformat(stored) if stored else None
+
+
 def take_on_notes(db: Connection, as_of: datetime, limit: int) -> bool:
     """Turn some pending notes into rechecks of their groups, and say whether there were any.
 

@@ -28,11 +28,6 @@ def named(db: Connection, note_ids: Collection[str]) -> list[Placement]:
     return [note for note in found if id_of(note) in wanted]
 
 
-def runs_by_skill(db: Connection, group_id: str) -> dict[str | None, int]:
-    query = select(_SKILL, func.count(notes.c.run_key.distinct())).select_from(_RUNS)
-    return dict(db.execute(query.where(_p.group_id == group_id).group_by(_SKILL)).all())
-
-
 def runs_until(db: Connection, group_id: str, until: datetime) -> int:
     query = select(func.count(notes.c.run_key.distinct())).select_from(_RUNS)
     return db.scalar(query.where(_p.group_id == group_id, notes.c.occurred_at <= until)) or 0

@@ -2,8 +2,9 @@
 
 from collections import defaultdict
 from collections.abc import Collection, Iterable
+from datetime import datetime
 
-from sqlalchemy import BigInteger, Connection, func, select, type_coerce, update
+from sqlalchemy import BigInteger, Connection, delete, func, select, type_coerce, update
 
 from signalbox.model.group import Tier
 from signalbox.model.placing import MAX_LOOSE, KnownGroup, Note
@@ -103,6 +104,20 @@ def mark_grouped(db: Connection, text_ids: Iterable[str]) -> None:
         db.execute(update(texts).where(texts.c.text_id.in_(batch)).values(pending=False))
 
 
+def unplace_loose(db: Connection, dimension: str, since: datetime) -> None:
+    """Dissolve the recent groups that only embeddings hold together, to be formed afresh."""
+    recent = select(placements.c.group_id).select_from(_PLACED).distinct()
+    recent = recent.where(texts.c.dimension == dimension, texts.c.last_seen >= since)
+    found = known(db, db.scalars(recent).all())
+    loose = [old.group.group_id for old in found if not (old.is_registered or old.is_decided)]
+    group_store.reexamine(db, loose)
+    for batch in batches(loose):
+        theirs = select(placements.c.text_id).where(placements.c.group_id.in_(batch))
+        db.execute(update(texts).where(texts.c.text_id.in_(theirs)).values(pending=True))
+        db.execute(delete(placements).where(placements.c.group_id.in_(batch)))
+        db.execute(delete(groups).where(groups.c.group_id.in_(batch)))
+
+
 def _members(db: Connection, group_ids: Iterable[str]) -> tuple[_ByGroup, _ByGroup]:
     """Each group's notes, and those of them that more than embeddings placed."""
     p, inner = placements.c, placements.alias()
@@ -125,7 +140,7 @@ def _members(db: Connection, group_ids: Iterable[str]) -> tuple[_ByGroup, _ByGro
             _PLACED.join(each, (p.group_id == each.c.group_id) & (p.text_id <= each.c.bound))
         )
         for group_id, tier, *note in db.execute(query).all():
-            notes[group_id].append(Note(*note))
+            notes[group_id].append(Note._make(note))
             if tier != Tier.EMBEDDING:
-                vouched[group_id].append(Note(*note))
+                vouched[group_id].append(Note._make(note))
     return notes, vouched

@@ -39,6 +39,11 @@ def problems(db: Connection) -> list[FileProblem]:
     return [FileProblem(name=name, problem=problem) for name, problem in rows]
 
 
+def anything_in(dimension: str = "") -> str:
+    """A held subject that stands for every pattern of a dimension, or of all dimensions."""
+    return f"any:{dimension}"
+
+
 def held_subjects(db: Connection) -> dict[str, str]:
     """Subjects that are not to be raised, each with the file that is in the way."""
     query = select(registry_files.c.held_subject, registry_files.c.name)

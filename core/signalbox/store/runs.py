@@ -6,8 +6,9 @@ from typing import Any
 
 from sqlalchemy import ColumnElement, Connection, case, func, or_, select, update
 
+from signalbox.model.actor import SIGNALBOX
 from signalbox.model.run import Run
-from signalbox.model.signal import ESCALATION, EXECUTION, OUTCOME, WORK_TYPES
+from signalbox.model.signal import ESCALATION, EXECUTION, OUTCOME, PARTNERSHIP, WORK_TYPES
 from signalbox.store.tables.signals import runs, signals
 
 
@@ -55,7 +56,8 @@ def busiest_agent(db: Connection, run_keys: Collection[str]) -> str | None:
 def volume(db: Connection, after: datetime, until: datetime, at_most: int) -> int:
     """How many signals agents sent in a time, counting no further than `at_most`."""
     dated = (signals.c.occurred_at > after, signals.c.occurred_at <= until)
-    some = select(signals.c.occurred_at).where(*dated, ~signals.c.own).limit(at_most)
+    is_ours = (signals.c.signal_type == PARTNERSHIP) & (signals.c.agent == SIGNALBOX.name)
+    some = select(signals.c.occurred_at).where(*dated, ~is_ours).limit(at_most)
     return db.scalar(select(func.count()).select_from(some.subquery())) or 0
 
 

@@ -21,6 +21,17 @@ def having(db: Connection, column: str, values: Iterable[str | None]) -> list[Lo
     return found
 
 
+def projects(db: Connection) -> list[str]:
+    return list(db.scalars(select(runs.c.project).where(runs.c.project.is_not(None)).distinct()))
+
+
+def stored_runs(db: Connection, keys: Iterable[str]) -> set[str]:
+    query = select(runs.c.run_key)
+    return {
+        k for batch in batches(keys) for k in db.scalars(query.where(runs.c.run_key.in_(batch)))
+    }
+
+
 def save(db: Connection, logged: Iterable[LoggedRun]) -> None:
     upsert(db, skill_log, [run.model_dump() | {"streams": " ".join(run.streams)} for run in logged])
 

@@ -7,12 +7,13 @@ import json
 import os
 import re
 from collections.abc import Iterator, Mapping
+from contextlib import suppress
 from datetime import UTC, datetime, timedelta
 from pathlib import Path
 from typing import Any
 
 from signalbox.paths import DESKS_FOLDER
-from signalbox.textfiles import write_atomically
+from signalbox.textfiles import decode_text, write_atomically
 
 TYPE_OF_KIND = {
     "hands-up": "escalation",
@@ -22,6 +23,7 @@ TYPE_OF_KIND = {
     "partnership": "partnership",
     "outcome": "outcome",
 }
+_LATEST_FILES = 200
 _NOT_JOURNALLED = {"signal_type", "subtype", "schema_version", "timestamp", "agent_name", "summary"}
 
 
@@ -44,6 +46,17 @@ def leave_signal(desk: Path, signal: Mapping[str, Any], at: datetime) -> Path:
     with (desk / "journal.md").open("ab", buffering=0) as journal:
         journal.write(_encoded(_journal_entry(signal, at)))
     return path
+
+
+def find_work(home: Path, run_id: str) -> dict[str, Any] | None:
+    """A run's own signal, if it is among the latest on the desks."""
+    files = sorted(home.glob(f"{DESKS_FOLDER}/*/.signals/*.json"), key=os.path.getmtime)
+    for path in reversed(files[-_LATEST_FILES:]):
+        with suppress(OSError, ValueError, AttributeError):
+            signal = json.loads(decode_text(path.read_bytes()))
+            if str(signal.get("run_id")) == run_id and "quality_rating" not in signal:
+                return dict(signal)
+    return None
 
 
 def _publish(draft: Path, at: datetime) -> Path:

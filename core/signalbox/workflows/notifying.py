@@ -12,7 +12,7 @@ from signalbox.model.escalation import URGENCIES
 from signalbox.model.report import Period
 from signalbox.model.words import counted
 from signalbox.reports.notifications import MOST_LISTED, Message, alert, digest_message
-from signalbox.store import cycles, entries, escalations, notifications, outbox, state
+from signalbox.store import cycles, entries, escalations, notifications, outbox
 from signalbox.store.notifications import KIND
 from signalbox.store.outbox import Task
 from signalbox.store.sql import batches
@@ -22,7 +22,6 @@ from signalbox.workflows.home import Home
 if TYPE_CHECKING:
     from signalbox.reports.channels import Channel
 
-RESTORED_UNTIL = "restored_until"
 _MOST_ATTEMPTS = 100
 
 
@@ -83,8 +82,7 @@ def _queue(home: Home, as_of: datetime) -> None:
     urgent = () if lowest == "off" else URGENCIES[: URGENCIES.index(lowest) + 1]
     with home.store.read() as db:
         # A database that was rebuilt from the registry files repeats nothing of the last one's.
-        restored = state.get(db, RESTORED_UNTIL)
-        told_until = datetime.fromisoformat(restored) if restored else None
+        told_until = cycles.restored_until(db)  # Whoever kept the files has told of the rest.
         raised = notifications.unqueued_escalations(db, urgent, told_until)
         examined = cycles.examined(db)
     for batch in batches(raised):

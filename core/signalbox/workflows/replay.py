@@ -13,8 +13,8 @@ from signalbox.model.report import Replay
 from signalbox.settings.loop import Thresholds
 from signalbox.store import Connection, entries
 from signalbox.workflows.cycle.group_survey import GroupSurvey
-from signalbox.workflows.cycle.scope import Scope, scope_for
 from signalbox.workflows.home import Home
+from signalbox.workflows.scope import Scope, scope_for
 
 DEFAULT_REACH = timedelta(days=90)
 

@@ -27,6 +27,8 @@ def write_signal(
     given = {name: value for name, value in fields.items() if value not in (None, "", [], {})}
     _check(kind, given)
     name = desk_name or given.get("agent_name") or os.environ.get("SIGNALBOX_DESK") or "agent"
+    # A run's id is scoped to its project, so an outcome must name the one that the run named.
+    rated = desk.find_work(home, str(given["run_id"])) if kind == "outcome" else None
     stamps = {
         "signal_type": desk.TYPE_OF_KIND[kind],
         "subtype": None if kind == "outcome" else kind,
@@ -34,7 +36,7 @@ def write_signal(
         "run_id": os.urandom(16).hex(),
         "timestamp": datetime.now(UTC).isoformat().replace("+00:00", "Z"),
         "agent_name": name,
-        "project": _settings(home).get("project") or home.name,
+        "project": rated.get("project") if rated else _settings(home).get("project") or home.name,
         "session_id": os.environ.get("SIGNALBOX_SESSION_ID"),
         "reason": given.get("summary") if desk.TYPE_OF_KIND[kind] == "escalation" else None,
     }

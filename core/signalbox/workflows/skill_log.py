@@ -38,7 +38,7 @@ def record(db: Connection, arrivals: Sequence[Arrival], stream: Stream) -> int:
         new_rows += row is None
         row = row.joined(run, stream) if row else _new_row(run, stream)
         if row.run_key is None and run.run_id and not rows.of_run(run):
-            row = row.but(run_key=_run_key(run))
+            row = row.but(run_key=rows.key_of(run))
         changed[row.id] = rows.put(row)
         log_ids.update(dict.fromkeys(keys, row.id))
     skill_log.save(db, changed.values())
@@ -51,12 +51,13 @@ class _Rows:
     """The rows that a batch of runs might belong to."""
 
     def __init__(self, db: Connection, runs: Sequence[SkillRun], log_ids: dict[str, str]) -> None:
+        self._keys = _run_keys(db, runs)
         self.by_id: dict[str, LoggedRun] = {}
         self._by_run: dict[tuple[str | None, str], LoggedRun] = {}
         self._by_session: dict[tuple[str | None, str], dict[str, LoggedRun]] = defaultdict(dict)
         for row in (
             *skill_log.having(db, "id", log_ids.values()),
-            *skill_log.having(db, "run_key", map(_run_key, runs)),
+            *skill_log.having(db, "run_key", self._keys.values()),
             *skill_log.having(db, "session_id", (run.session_id for run in runs)),
         ):
             self.put(row)
@@ -69,8 +70,11 @@ class _Rows:
             self._by_session[row.session_id, row.skill_name][row.id] = row
         return row
 
+    def key_of(self, run: SkillRun) -> str | None:
+        return self._keys[run.run_id, run.project] if run.run_id else None
+
     def of_run(self, run: SkillRun) -> LoggedRun | None:
-        return self._by_run.get((_run_key(run), run.skill_name))
+        return self._by_run.get((self.key_of(run), run.skill_name))
 
     def match(self, run: SkillRun, stream: Stream) -> LoggedRun | None:
         if row := self.of_run(run):
@@ -102,8 +106,20 @@ def _new_row(run: SkillRun, stream: Stream) -> LoggedRun:
     return LoggedRun(**told, id=f"log-{uuid4().hex}", streams=(stream,))
 
 
-def _run_key(run: SkillRun) -> str | None:
-    return run_key(run.run_id, run.project) if run.run_id else None
+def _run_keys(db: Connection, runs: Sequence[SkillRun]) -> dict[tuple[str, str | None], str]:
+    """By run id and project. Where only one side names a project, the id's only run is meant."""
+    named = {(run.run_id, run.project) for run in runs if run.run_id}
+    needs_projects = any(not project and run_key(i, "any") != i for i, project in named)
+    projects = skill_log.projects(db) if needs_projects else []
+    options = {
+        (run_id, project): {
+            run_key(run_id, p) for p in (None, *([project] if project else projects))
+        }
+        for run_id, project in named
+    }
+    stored = skill_log.stored_runs(db, {key for keys in options.values() for key in keys})
+    found = {pair: keys & stored for pair, keys in options.items()}
+    return {pair: min(keys) if len(keys) == 1 else run_key(*pair) for pair, keys in found.items()}
 
 
 def _masked(run: SkillRun) -> SkillRun:

@@ -94,3 +94,16 @@ def test_an_entry_that_a_person_trimmed_is_not_withdrawn(box):
     assert box.entry().evidence.signal_count == 3
     counts = judge(box, KEYS[:2])
     assert (counts.moved, counts.withdrawn) == (1, ())
+
+
+def test_an_old_note_does_not_save_an_entry_that_no_window_supports(box):
+    box.run(40, noting(1, KEY_ROTATION[3:4]) + noting(39, KEY_ROTATION[:3]))
+    judge(box, [*KEY_ROTATION[:2], KEY_ROTATION[3]])
+    assert box.entry().resolution.resolution_type == "withdrawn"
+
+
+def test_a_skill_whose_notes_left_is_not_waited_for(box):
+    box.run(2, noting(1, KEY_ROTATION[:3], skill="a") + noting(1, KEY_ROTATION[3:], skill="b"))
+    judge(box, KEY_ROTATION[:3])
+    box.run(3)
+    assert box.entry().evidence.threshold_skills == ("a",)

@@ -15,11 +15,11 @@ from signalbox.registry import evidence as counting
 from signalbox.registry.lifecycle import PEOPLES_MOVES
 from signalbox.store import Connection, entries, groups
 from signalbox.workflows import mirror
-from signalbox.workflows.cycle.scope import scope_for
 from signalbox.workflows.entries import change, edit, register
 from signalbox.workflows.group_evidence import read_group
 from signalbox.workflows.home import Home
 from signalbox.workflows.mirror.conflicts import Keep
+from signalbox.workflows.scope import scope_for
 
 
 def move_entry(

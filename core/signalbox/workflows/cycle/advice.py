@@ -7,9 +7,9 @@ from signalbox.model.entry import HealthRule
 from signalbox.model.time import format_duration, format_time
 from signalbox.model.words import counted
 from signalbox.store import Connection, runs
-from signalbox.workflows.cycle.scope import weekly_volume
 from signalbox.workflows.cycle.survey import Survey
 from signalbox.workflows.home import Home
+from signalbox.workflows.scope import weekly_volume
 
 _FEWEST_SKILLS = 3
 

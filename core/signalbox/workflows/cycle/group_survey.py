@@ -13,8 +13,8 @@ from signalbox.model.report import Technique
 from signalbox.model.window import Span
 from signalbox.settings.loop import Thresholds
 from signalbox.store import Connection, cycles, evidence, groups
-from signalbox.workflows.cycle.scope import Scope
 from signalbox.workflows.cycle.sighting import Sighting
+from signalbox.workflows.scope import Scope
 
 _TECHNIQUES = 5
 

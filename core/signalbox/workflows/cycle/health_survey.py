@@ -11,8 +11,8 @@ from signalbox.model.pattern import PatternState
 from signalbox.model.run import Run, since
 from signalbox.settings.loop import HealthRules
 from signalbox.store import Connection, runs
-from signalbox.workflows.cycle.scope import Scope
 from signalbox.workflows.cycle.sighting import Sighting
+from signalbox.workflows.scope import Scope
 
 
 class HealthSurvey:

@@ -9,13 +9,13 @@ from signalbox.model.progress import Progress
 from signalbox.model.time import format_duration
 from signalbox.registry import evidence as counting
 from signalbox.registry import lifecycle
-from signalbox.store import Connection, cycles, entries
-from signalbox.workflows.cycle.scope import Scope
+from signalbox.store import Connection, cycles, entries, groups
 from signalbox.workflows.cycle.sighting import Sighting
 from signalbox.workflows.cycle.survey import Survey
 from signalbox.workflows.entries import change, keep_for_report, register, update
 from signalbox.workflows.group_evidence import read_group
 from signalbox.workflows.home import Home
+from signalbox.workflows.scope import Scope
 
 
 def record(home: Home, found: Survey, progress: Progress) -> None:
@@ -23,6 +23,9 @@ def record(home: Home, found: Survey, progress: Progress) -> None:
     with home.store.read() as db:
         changed_groups = sorted(entries.registered_groups(db) & cycles.owed(db).keys())
     _recount(home, found.scope, changed_groups)
+    if held := [s.pattern.group_id for s in found.sightings if s.is_held and s.pattern.group_id]:
+        with home.store.write() as db:
+            groups.reexamine(db, held)  # So that the crossing is still there once it is settled.
     crossings = [
         sighting
         for sighting in found.sightings

@@ -10,7 +10,7 @@ from signalbox.model.escalation import Escalation
 from signalbox.model.intake import Rejected
 from signalbox.model.pattern import Pattern, PatternState
 from signalbox.model.report import FixCheck, Report, SkillAlert, WaitingEscalation
-from signalbox.model.words import listed
+from signalbox.model.words import counted, listed
 from signalbox.reports.record import own_record, threshold_advice
 from signalbox.store import decisions, entries, sources
 from signalbox.workflows.cycle.advice import advise
@@ -41,7 +41,8 @@ def build_report(home: Home, found: Survey, news: News) -> Report:
             for d in decisions.find(db, THEME_DECIDED)
         }
         advice = list(advise(home, db, found))
-    seen = [*(sighting.pattern for sighting in found.sightings), *_stale_tools(registry, news)]
+    seen = [sighting.pattern for sighting in found.sightings]
+    seen += _raised_unseen(registry, news, {pattern.subject for pattern in seen})
     patterns = sorted(_with_entries(seen, registry, news), key=rank)
     monitored = [pattern for pattern in patterns if pattern.state is PatternState.MONITORING]
     others = [pattern for pattern in patterns if pattern.state is not PatternState.MONITORING]
@@ -66,20 +67,24 @@ def build_report(home: Home, found: Survey, news: News) -> Report:
     )
 
 
-def _stale_tools(registry: Sequence[Entry], news: News) -> Iterator[Pattern]:
-    """The probe raises these, so no survey sights them."""
+def _raised_unseen(registry: Sequence[Entry], news: News, seen: set[str]) -> Iterator[Pattern]:
+    """Entries raised by the probe, or from runs that lie outside the windows examined."""
     for entry in registry:
-        if entry.dimension == TOOL_DRIFT and any((entry.uid, move) in news for move in _STATES):
+        is_news = any((entry.uid, move) in news for move in _STATES)
+        if is_news and entry.subject not in seen and not entry.is_retired:
+            count, is_tool = entry.evidence.signal_count, entry.dimension == TOOL_DRIFT
             yield Pattern(
                 state=PatternState.NEW,
-                dimension=TOOL_DRIFT,
+                dimension=entry.dimension,
+                rule=entry.rule,
                 summary=entry.pattern_summary,
                 severity=entry.severity,
                 subject=entry.subject,
-                run_ids=(),
-                count=entry.evidence.signal_count,
+                group_id=entry.group_id,
+                run_ids=entry.evidence.representative_run_ids,
+                count=count,
                 skills=entry.evidence.affected_skills,
-                detail=f"Named in {listed(entry.examples)}",
+                detail=f"Named in {listed(entry.examples)}" if is_tool else counted(count, "run"),
                 crossed=True,
             )
 

@@ -20,12 +20,12 @@ from signalbox.store import cycles, entries, outbox
 from signalbox.workflows.cycle import steps
 from signalbox.workflows.cycle.recording import record
 from signalbox.workflows.cycle.reporting import build_report
-from signalbox.workflows.cycle.scope import Scope, scope_for
 from signalbox.workflows.cycle.survey import Survey, survey
 from signalbox.workflows.cycle.verifying import verify_fixes
 from signalbox.workflows.entries import UNREPORTED
 from signalbox.workflows.home import Home
 from signalbox.workflows.mirror import sync_registry
+from signalbox.workflows.scope import Scope, scope_for
 
 LOCK = "cycle"
 _NOTES_PER_TRANSACTION = 300

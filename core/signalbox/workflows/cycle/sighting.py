@@ -13,3 +13,5 @@ class Sighting(NamedTuple):
     """For a group: the skills that met the threshold by themselves."""
     runs: Sequence[Run] = ()
     """For a health rule: the skill's runs in the window."""
+    is_held: bool = False
+    """Whether an unsettled registry file keeps it from being raised."""

@@ -10,6 +10,7 @@ from signalbox.errors import SignalboxError, StoreError
 from signalbox.model import time
 from signalbox.model.intake import IntakeResult
 from signalbox.model.progress import Progress
+from signalbox.store import cycles
 from signalbox.workflows.actions.escalations import close_finished
 from signalbox.workflows.corrections import apply_restored
 from signalbox.workflows.drafting import draft_due
@@ -38,7 +39,11 @@ def take_in(
     warnings = [f"The source {path} does not exist." for path in sources if not path.exists()]
     warnings += finish_indexing(home, progress)
     taken = take_in_paths(home, [*map(Path, paths), *filter(Path.exists, sources)], progress)
-    warnings += sync_registry(home, as_of and min(as_of, time.now()))
+    with home.store.read() as db:
+        examined = cycles.examined(db)
+    # A preview takes in no edits, but a new database must first learn what the files know.
+    if not examined or examined.last <= (as_of or time.now()) <= time.now():
+        warnings += sync_registry(home, as_of and min(as_of, time.now()))
     warnings += apply_restored(home)
     warnings += group_pending(home, progress)
     return taken, warnings

@@ -8,9 +8,9 @@ from signalbox.model.report import Technique
 from signalbox.store import entries, registry_files
 from signalbox.workflows.cycle.group_survey import GroupSurvey, slow_burners
 from signalbox.workflows.cycle.health_survey import HealthSurvey
-from signalbox.workflows.cycle.scope import Scope
 from signalbox.workflows.cycle.sighting import Sighting
 from signalbox.workflows.home import Home
+from signalbox.workflows.scope import Scope
 
 
 @dataclass(frozen=True)
@@ -38,8 +38,11 @@ def survey(home: Home, scope: Scope) -> Survey:
 
 
 def _unless_held(sighting: Sighting, held: dict[str, str]) -> Sighting:
-    pattern = sighting.pattern
-    if pattern.state is not PatternState.NEW or pattern.subject not in held:
+    pattern, anything_in = sighting.pattern, registry_files.anything_in
+    subjects = (pattern.subject, anything_in(pattern.dimension), anything_in())
+    file = next((held[subject] for subject in subjects if subject in held), None)
+    if pattern.state is not PatternState.NEW or file is None:
         return sighting
-    detail = f"{pattern.detail}. Not raised again while {held[pattern.subject]} is unsettled."
-    return sighting._replace(pattern=pattern.but(state=PatternState.NEEDS_REVIEW, detail=detail))
+    detail = f"{pattern.detail}. Not raised while {file}, which may be about it, is unsettled."
+    waiting = pattern.but(state=PatternState.NEEDS_REVIEW, detail=detail)
+    return sighting._replace(pattern=waiting, is_held=True)

@@ -9,7 +9,7 @@ from signalbox.model.run import since
 from signalbox.model.window import Span
 from signalbox.model.words import counted
 from signalbox.registry import verification
-from signalbox.store import Connection, entries, evidence, runs
+from signalbox.store import Connection, cycles, entries, evidence, runs
 from signalbox.workflows.cycle.survey import Survey
 from signalbox.workflows.entries import change, keep_for_report, update
 from signalbox.workflows.home import Home
@@ -34,7 +34,7 @@ def _verify(home: Home, found: Survey, seen: Entry, fixed_at: datetime) -> None:
     ]
     with home.store.read() as db:
         relapse = _relapse(db, found, seen, fixed_at, enough)
-        runs_since = runs.count(db, skills, fixed_at, as_of)
+        inherited, runs_since = _runs_since(db, seen, fixed_at, as_of)
         before = (
             seen.verification.before if seen.verification else _before(db, found, seen, fixed_at)
         )
@@ -43,10 +43,8 @@ def _verify(home: Home, found: Survey, seen: Entry, fixed_at: datetime) -> None:
         entry = entries.get(db, seen.uid)
         if entry.version != seen.version:
             return  # A person decided meanwhile. The next cycle starts from their decision.
-        # After a restore, the file may have counted runs that this database never saw.
-        runs_since = max(runs_since, entry.resolution.post_resolution_signal_count or 0)
         entry = entry.but(
-            verification=progress.but(before=before),
+            verification=progress.but(before=before, inherited_runs=inherited),
             resolution=entry.resolution.but(post_resolution_signal_count=runs_since),
         )
         if progress.missing and not relapse:
@@ -57,6 +55,17 @@ def _verify(home: Home, found: Survey, seen: Entry, fixed_at: datetime) -> None:
             move, reason = Move.RELAPSE, f"The fix did not hold: {relapse}"
         moved = change(home, db, entry, move, actor=SIGNALBOX, at=as_of, reason=reason)
         keep_for_report(db, moved, as_of)
+
+
+def _runs_since(
+    db: Connection, entry: Entry, fixed_at: datetime, as_of: datetime
+) -> tuple[int, int]:
+    """What a restored file had counted, which this database may never have seen, and the total."""
+    filed = entry.resolution.post_resolution_signal_count or 0
+    inherited = entry.verification.inherited_runs if entry.verification else filed
+    restored = cycles.restored_until(db) if inherited else None
+    later = runs.count(db, entry.watched_skills, max(restored, fixed_at), as_of) if restored else 0
+    return inherited, max(runs.count(db, entry.watched_skills, fixed_at, as_of), inherited + later)
 
 
 def _relapse(

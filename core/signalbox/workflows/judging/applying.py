@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 from datetime import datetime
 from typing import NamedTuple
 
-from signalbox.detection.textual import weigh
+from signalbox.detection.textual import find_crossing
 from signalbox.grouping.judge.consensus import Consensus
 from signalbox.grouping.judge.ruling import Standing, rule
 from signalbox.grouping.judge.summing_up import sum_up
@@ -15,13 +15,25 @@ from signalbox.model.decision import Decision
 from signalbox.model.entry import Entry, Move
 from signalbox.model.group import Group, Placement, Tier
 from signalbox.model.note_id import id_of
+from signalbox.model.time import now
 from signalbox.model.verdict import Sighting
+from signalbox.model.window import Span
 from signalbox.registry.lifecycle import is_untouched
-from signalbox.store import Connection, advice, candidates, decisions, groups, members, verdicts
+from signalbox.store import (
+    Connection,
+    advice,
+    candidates,
+    decisions,
+    evidence,
+    groups,
+    members,
+    verdicts,
+)
 from signalbox.store import entries as stored_entries
 from signalbox.workflows import entries
 from signalbox.workflows.corrections import VERDICTS, cohesion_of, following_runs
 from signalbox.workflows.home import Home
+from signalbox.workflows.scope import scope_for
 
 
 class Applied(NamedTuple):
@@ -147,9 +159,12 @@ def _has_too_little_evidence(home: Home, db: Connection, entry: Entry) -> bool:
     if members.has_examples_without_runs(db, group_id):
         return False  # Its count came from a registry file, and cannot be checked here.
     threshold = home.settings.thresholds.of(entry.dimension)
-    left = members.runs_by_skill(db, group_id)
-    has_shrunk = sum(left.values()) < entry.evidence.signal_count
-    return has_shrunk and threshold is not None and not weigh(left, threshold)
+    left = evidence.of_groups(db, [group_id], now())[group_id]
+    if threshold is None or len({seen.run_key for seen in left}) >= entry.evidence.signal_count:
+        return False
+    windows = scope_for(home, db, now(), window=entry.evidence.time_window).windows
+    life = [Span(seen.occurred_at, left[-1].occurred_at) for seen in left[:1]]
+    return not find_crossing(left, life, windows, threshold)
 
 
 def _why_withdrawn(successor: Entry | None) -> str:

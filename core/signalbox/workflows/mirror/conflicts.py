@@ -29,7 +29,9 @@ def settle(home: Home, name: str, keep: Keep, actor: Actor, at: datetime) -> Non
         _set_aside(home, name, text)
         with home.store.write() as db:
             if filed:
-                _reconcile(home, db, filed, keep, actor, at)
+                _reconcile(home, db, filed.entry, keep, actor, at)
+            if filed and keep == "file":
+                taking_in.follow_status(home, db, entries.get(db, filed.entry.uid), filed, at)
             taking_in.release(db, state)
             # Now that it counts as ours, the next sync writes over it.
             registry_files.save(db, [registry_files.FileState(name, written=text)])
@@ -39,9 +41,9 @@ def settle(home: Home, name: str, keep: Keep, actor: Actor, at: datetime) -> Non
             path.unlink()
 
 
-def _readable(name: str, text: str, keep: Keep) -> Entry | None:
+def _readable(name: str, text: str, keep: Keep) -> files.EntryFile | None:
     try:
-        return files.read_entry(text).entry
+        return files.read_entry(text)
     except InvalidInputError as error:
         if keep == "file":
             raise InvalidInputError(

@@ -8,7 +8,7 @@ from signalbox.model.decision import Decision
 from signalbox.model.time import Time
 from signalbox.model.window import Span
 from signalbox.registry import files
-from signalbox.store import cycles, decisions, state
+from signalbox.store import cycles, decisions
 from signalbox.textfiles import write_atomically
 from signalbox.workflows.home import Home
 from signalbox.workflows.mirror.folder import read_text
@@ -39,9 +39,7 @@ def _sync_cycles(home: Home, path: Path) -> list[str]:
         except InvalidInputError as error:
             return [f"state/{path.name} was passed over, because {error}."]
         with home.store.write() as db:
-            cycles.set_examined(db, Span(filed.examined_from, filed.last_as_of))
-            # Whoever wrote the file has sent the notifications that were due by then.
-            state.put(db, "restored_until", filed.last_as_of.isoformat())
+            cycles.restore(db, Span(filed.examined_from, filed.last_as_of))
     return []
 
 

@@ -82,7 +82,7 @@ def _take_in(
         raise
     except SignalboxError as error:
         with home.store.write() as db:
-            taking_in.hold(db, state, texts[name], str(error), at)
+            taking_in.hold(home, db, state, texts[name], str(error), at)
         return False
     return True
 

@@ -2,13 +2,14 @@
 
 from datetime import datetime
 
+from signalbox.detection.textual import SLOW_BURN
 from signalbox.errors import InvalidInputError
 from signalbox.model.actor import Actor
 from signalbox.model.entry import Entry, Inherited
 from signalbox.model.group import Group
 from signalbox.registry import files, lifecycle
 from signalbox.registry.reconcile import Relation, merged, relation
-from signalbox.store import Connection, entries, groups, registry_files
+from signalbox.store import Connection, cycles, entries, groups, placing, registry_files
 from signalbox.store.registry_files import FileState
 from signalbox.workflows.entries import change, edit, update
 from signalbox.workflows.home import Home
@@ -43,6 +44,12 @@ def take_in(
         summary=summary if renamed else None,
         owner=filed.entry.owner or "",
     )
+    follow_status(home, db, entry, filed, at)
+
+
+def follow_status(
+    home: Home, db: Connection, entry: Entry, filed: files.EntryFile, at: datetime
+) -> None:
     if filed.status is not entry.status:
         move = lifecycle.move_to(entry, filed.status)
         reason = filed.reason or "Edited in the registry file"
@@ -51,6 +58,9 @@ def take_in(
 
 def adopt(db: Connection, filed: Entry, stored: Entry | None, *, file_leads: bool) -> Entry:
     """Save a file's entry. This emits nothing: whoever wrote the file already did."""
+    if stored and not file_leads and filed.evidence.last_seen <= stored.evidence.last_seen:
+        # It has seen nothing more, so a higher count or severity was typed in.
+        filed = filed.but(evidence=stored.evidence, severity=stored.severity)
     if stored:
         entry = update(db, merged(filed, stored) if file_leads else merged(stored, filed))
     else:
@@ -63,10 +73,12 @@ def adopt(db: Connection, filed: Entry, stored: Entry | None, *, file_leads: boo
                 group_id=entry.group_id, dimension=entry.dimension, summary=entry.pattern_summary
             )
             groups.restore(db, group, filed.examples, counted.last_seen)
+            if not stored:  # Notes that were grouped before it arrived may be about it.
+                placing.unplace_loose(db, entry.dimension, counted.first_seen - SLOW_BURN)
     return entry
 
 
-def hold(db: Connection, state: FileState, text: str, cause: str, at: datetime) -> None:
+def hold(home: Home, db: Connection, state: FileState, text: str, cause: str, at: datetime) -> None:
     """Leave a file alone, and keep its pattern from being raised again meanwhile."""
     salvaged = files.salvage(text)
     if salvaged and salvaged.subject.startswith("group:") and salvaged.examples:
@@ -77,15 +89,26 @@ def hold(db: Connection, state: FileState, text: str, cause: str, at: datetime) 
         f"Left as it is, because {cause.rstrip('.')}. Repair it, or settle it with "
         "`signalbox registry sync --keep db` or `--keep file`."
     )
-    subject = salvaged.subject if salvaged else None
+    subject = _held_subject(home, db, state, salvaged)
     registry_files.save(db, [state._replace(problem=problem, held_subject=subject)])
 
 
 def release(db: Connection, state: FileState) -> None:
-    """A crossing that was held back is looked at again."""
-    if state.held_subject:
-        groups.reexamine(db, [state.held_subject.removeprefix("group:")])
     registry_files.save(db, [state._replace(problem=None, held_subject=None)])
+
+
+def _held_subject(
+    home: Home, db: Connection, state: FileState, salvaged: files.Salvaged | None
+) -> str | None:
+    """When only this file knew its pattern and no longer says, any new one might be it."""
+    is_stored = entries.find(db, state.name.removesuffix(".yaml")) is not None
+    if salvaged:
+        is_clear = is_stored or salvaged.examples or not salvaged.subject.startswith("group:")
+        return salvaged.subject if is_clear else registry_files.anything_in(salvaged.dimension)
+    is_restoring = not cycles.latest(db, 1) and (home.registry_folder / "state").exists()
+    if is_stored or not (is_restoring or state.held_subject):
+        return None
+    return state.held_subject or registry_files.anything_in()
 
 
 def _refuse_clashes(db: Connection, name: str, filed: Entry) -> None:

@@ -8,9 +8,9 @@ from signalbox.model.report import CycleSummary, Period, Report
 from signalbox.reports import rendering
 from signalbox.store import cycles, entries
 from signalbox.workflows.cycle.reporting import build_report
-from signalbox.workflows.cycle.scope import scope_for
 from signalbox.workflows.cycle.survey import survey
 from signalbox.workflows.home import Home
+from signalbox.workflows.scope import scope_for
 
 _LENGTHS = {Period.DAY: timedelta(days=1), Period.WEEK: timedelta(days=7)}
 
