@@ -9,7 +9,8 @@ import sys
 import threading
 from pathlib import Path
 
-_NICENESS = 10
+# A mild step: a cycle that is starved of CPU holds the locks that people and agents wait for.
+_NICENESS = 5
 
 
 def main(home_folder: str, *paths: str) -> int:
