@@ -44,6 +44,7 @@ pins:
 	@echo "Installing Signalbox into .venv. The first time takes a few minutes."
 	@$(INSTALL) $$(.venv/bin/python -c '$(WITHOUT_TORCH)')
 	@$(INSTALL) --no-deps --editable .
+	@.venv/bin/python -m compileall -q core
 	@touch $@
 
 .venv/.everything: .venv/.runtime

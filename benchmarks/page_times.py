@@ -34,6 +34,7 @@ PAGES = (
     "inbox?view=signals&q=nowhere",
     "patterns",
     "patterns?entry={entry}",
+    "skills?skill=skill-3",
     *("proposals", "clusters", "calibration", "skills", "recall", "routines", "loop"),
 )
 _COMMONEST_NOTE = "The runbook does not explain how to rotate the signing key"

@@ -49,7 +49,8 @@ def blocks(page, language):
 
 
 def commands_in(page):
-    lines = "".join(blocks(page, "sh")).replace("\\\n", "").splitlines()
+    text = "".join(blocks(page, "sh") + blocks(page, "console")).replace("\\\n", "")
+    lines = [line.removeprefix("$ ") for line in text.splitlines()]
     return [shlex.split(line, comments=True)[1:] for line in lines if line.startswith("signalbox ")]
 
 
@@ -87,7 +88,8 @@ def test_every_command_in_a_shell_block_runs(tmp_path, monkeypatch):
     commands = [(page.name, words) for page in PAGES for words in commands_in(page)]
     assert len(commands) > 20
     for name, words in commands:
-        done = box.cli(*words, *(["--help"] if words[0] in NOT_RUN_HERE else []))
+        extra = ["--help"] if words[0] in NOT_RUN_HERE else ["--yes"] if words == ["init"] else []
+        done = box.cli(*words, *extra)
         assert done.exit_code in (0, 3), f"{name}: signalbox {shlex.join(words)}\n{done.stderr}"
 
 

@@ -56,8 +56,9 @@ def test_the_demo_works_from_an_installed_package(source, package, tmp_path):
     demo = tmp_path / "demo"
     run(environment / "bin/signalbox", "demo", "--build-only", demo)
     pages = run(python, "-c", OPEN_THE_DASHBOARD, env=os.environ | {"SIGNALBOX_HOME": str(demo)})
-    assert pages.split() == [str(site / "signalbox/bundled/app.py"), "Inbox"]
+    assert pages.split() == [str(site / "signalbox/bundled/pages/inbox.py"), "Inbox"]
     assert list(demo.glob("registry/pat-*.yaml"))
+    assert {"app.py", "config.toml"} <= {path.name for path in site.glob("signalbox/bundled/**/*")}
     assert not list(site.rglob("secrets.toml"))
 
 
@@ -65,7 +66,7 @@ OPEN_THE_DASHBOARD = """
 from signalbox.paths import bundled
 from streamlit.testing.v1 import AppTest
 
-page = AppTest.from_file(bundled("app.py"), default_timeout=120).run()
+page = AppTest.from_file(bundled("pages/inbox.py"), default_timeout=120).run()
 assert not page.exception, page.exception
-print(bundled("app.py"), page.title[0].value)
+print(bundled("pages/inbox.py"), page.title[0].value)
 """

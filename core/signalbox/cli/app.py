@@ -1,6 +1,7 @@
 """The root command: it gathers the others, finds `--home`, and turns failures into messages."""
 
 import errno
+import gc
 import io
 import sys
 from typing import Annotated, Any
@@ -108,4 +109,6 @@ def main() -> None:
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="replace")  # A legacy console cannot show every note.
+    # Commands make millions of small rows, which the collector would otherwise keep revisiting.
+    gc.set_threshold(100_000)
     app()

@@ -22,7 +22,7 @@ def main() -> None:
     st.logo(str(_HERE / "logo.svg"), icon_image=icon, size="large")
     st.html(_HERE / "style.css")
     sections = {
-        section: [_page(name, icon) for name, icon in icons.items() if links.file(name).exists()]
+        section: [_page(name, icon) for name, icon in icons.items()]
         for section, icons in _SECTIONS.items()
     }
     page = st.navigation(sections, expanded=True)

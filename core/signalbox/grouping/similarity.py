@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Sequence
 from functools import cache
 from itertools import pairwise
-from math import log, sqrt
+from math import log
 
 import numpy as np
 
@@ -56,12 +56,17 @@ class Notes:
     def likeness_to(self, notes: Sequence[int], neighbours: Indices, cosines: Matrix) -> Matrix:
         """Between each note and its own row of neighbours."""
         scores = self._without_wording(notes, neighbours, cosines)
-        for row, (note, others) in enumerate(zip(notes, neighbours.tolist(), strict=True)):
-            terms, phrases = self._wording(note)
-            scores[row] += [
-                _TERMS * _overlap(terms, theirs[0]) + _PHRASING * _overlap(phrases, theirs[1])
-                for theirs in map(self._wording, others)
+        rows, columns = np.array(notes)[:, None], neighbours
+        compared = np.union1d(rows, columns).tolist()
+        for kind, weight in enumerate((_TERMS, _PHRASING)):
+            sets = {note: self._wording(note)[kind] for note in compared}
+            sizes = np.ones(len(self.vectors))
+            sizes[compared] = [max(len(sets[note]), 1) for note in compared]
+            shared = [
+                list(map(len, map(sets[note].intersection, map(sets.__getitem__, others))))
+                for note, others in zip(notes, columns.tolist(), strict=True)
             ]
+            scores += weight * np.array(shared) / np.sqrt(sizes[rows] * sizes[columns])
         return scores
 
     def _without_wording(self, notes: Sequence[int], others: Indices, cosines: Matrix) -> Matrix:
@@ -86,14 +91,8 @@ def _terms_and_phrases(text: str) -> tuple[set[str], set[str]]:
     return {stem(word) for word in said if word not in FUNCTION_WORDS}, phrases
 
 
-def _overlap(first: set[str], second: set[str]) -> float:
-    """The cosine of two sets."""
-    shared = len(first & second)
-    return shared and shared / sqrt(len(first) * len(second))
-
-
 def _overlaps(sets: Sequence[set[str]]) -> Matrix:
-    """`_overlap` for every two different sets at once."""
+    """The cosine of every two different sets."""
     counts = Counter(item for items in sets for item in items)
     columns = {item: n for n, item in enumerate(item for item in counts if counts[item] > 1)}
     holds = np.zeros((len(sets), len(columns)), dtype=np.float32)

@@ -10,6 +10,7 @@ from signalbox.model.entry import Entry
 from signalbox.model.signal import PARTNERSHIP
 from signalbox.model.words import counted
 
+_MOST_TARGETS = 5
 _KNOWN_PATTERN = ("known_pattern", "partial", "Record it as a known pattern")
 # By dimension: the kind of recommendation, how far the skill covers the problem, and what to do.
 _ADVICE = {
@@ -68,7 +69,7 @@ def partnership_signal(
                 "priority": severity,
                 "validation_status": "outcome_validated" if rated_runs else "self_report_only",
             }
-            for target in skills or ["the repository's agent instructions"]
+            for target in skills[:_MOST_TARGETS] or ["the repository's agent instructions"]
         ],
         "action_taken": entry.action_taken,
         "action_ref": entry.action_ref,

@@ -3,6 +3,7 @@
 In the server's process it would hold the interpreter's lock against requests, and keep its memory.
 """
 
+import gc
 import os
 import signal
 import sys
@@ -17,6 +18,7 @@ def main(home_folder: str, *paths: str) -> int:
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is for the server, which then ends this.
     if hasattr(os, "nice"):
         os.nice(_NICENESS)
+    gc.set_threshold(100_000)  # As for `signalbox run`.
     threading.Thread(target=_end_with_the_server, daemon=True).start()
 
     from signalbox.errors import SignalboxError

@@ -5,12 +5,19 @@ from collections import defaultdict
 from functools import cache
 from typing import Any
 
-from sqlalchemy import Connection, Executable, bindparam, delete, or_, select, true, update
+from sqlalchemy import Connection, Executable, bindparam, delete, func, or_, select, true, update
 
 from signalbox.errors import NotFoundError
 from signalbox.model.entry import Entry, Inherited, Status
 from signalbox.store.sql import insert_missing, upsert
 from signalbox.store.tables.registry import entries, events
+
+_LAST_ID = (
+    select(entries.c.entry_id)
+    .where(entries.c.entry_id.like(bindparam("pattern")))
+    .order_by(func.length(entries.c.entry_id).desc(), entries.c.entry_id.desc())
+    .limit(1)
+)
 
 
 def get(db: Connection, id_or_uid: str) -> Entry:
@@ -43,8 +50,9 @@ def registered_groups(db: Connection) -> set[str]:
     return set(db.scalars(select(entries.c.group_id).where(entries.c.group_id.is_not(None))))
 
 
-def ids_starting(db: Connection, prefix: str) -> list[str]:
-    return list(db.scalars(select(entries.c.entry_id).where(entries.c.entry_id.startswith(prefix))))
+def last_id_starting(db: Connection, prefix: str) -> str:
+    """Empty if there is none. The longest comes first, since 1000 sorts before 999."""
+    return db.scalar(_LAST_ID, {"pattern": f"{prefix}%"}) or ""
 
 
 def save(db: Connection, entry: Entry) -> None:

@@ -2,29 +2,44 @@
 
 from collections.abc import Collection
 from datetime import datetime
+from functools import lru_cache
+from operator import itemgetter
 from typing import Any
 
-from sqlalchemy import ColumnElement, Connection, case, func, or_, select, update
+from sqlalchemy import (
+    BigInteger,
+    ColumnElement,
+    Connection,
+    case,
+    func,
+    or_,
+    select,
+    type_coerce,
+    update,
+)
 
 from signalbox.model.actor import SIGNALBOX
 from signalbox.model.run import Run
 from signalbox.model.signal import ESCALATION, EXECUTION, OUTCOME, PARTNERSHIP, WORK_TYPES
+from signalbox.store.tables.base import from_micros
 from signalbox.store.tables.signals import runs, signals
 
 
 def in_window(db: Connection, after: datetime, until: datetime) -> list[Run]:
     """Runs with an execution or escalation signal in a time, oldest first, as known at its end."""
     skill = func.coalesce(signals.c.skill, runs.c.skill)
-    last_at = func.max(signals.c.occurred_at)
+    times = (
+        runs.c.first_at,
+        func.max(signals.c.occurred_at),
+        func.max(case((signals.c.signal_type == ESCALATION, signals.c.occurred_at))),
+        runs.c.confidence_at,
+    )
     query = (
         select(
             runs.c.run_id,
             skill,
-            runs.c.first_at,
-            last_at,
-            func.max(case((signals.c.signal_type == ESCALATION, signals.c.occurred_at))),
+            *(type_coerce(time, BigInteger) for time in times),
             _latest("confidence", EXECUTION, until),
-            runs.c.confidence_at,
             _latest("quality", OUTCOME, until),
         )
         .join_from(signals, runs, runs.c.run_key == signals.c.run_key)
@@ -32,8 +47,23 @@ def in_window(db: Connection, after: datetime, until: datetime) -> list[Run]:
         .where(signals.c.signal_type.in_(WORK_TYPES))
         .group_by(runs.c.run_key, skill)
     )
-    found = [Run(*row) for row in db.execute(query).all()]
-    return sorted(found, key=lambda run: (run.last_at, run.run_id))
+    # Most runs have one time in all these columns, and making it is the costly part.
+    dated = lru_cache(maxsize=4)(from_micros)
+    return [
+        Run(
+            run_id,
+            named,
+            dated(first),
+            dated(last),
+            asked and dated(asked),
+            confidence,
+            scored and dated(scored),
+            quality,
+        )
+        for run_id, named, first, last, asked, scored, confidence, quality in sorted(
+            db.execute(query).all(), key=itemgetter(3, 0)
+        )
+    ]
 
 
 def count(db: Connection, skills: Collection[str | None], after: datetime, until: datetime) -> int:

@@ -44,7 +44,9 @@ def register(
     at: datetime,
     actor: Actor = SIGNALBOX,
     reason: str | None = None,
+    rated_runs: int | None = None,
 ) -> Entry:
+    """`rated_runs` saves counting them, when the caller knows."""
     entry_id = free_entry_id(db, at)
     owners = (home.settings.skills.get(skill) for skill in evidence.affected_skills)
     event = Event(at=at, actor=actor.name, move=Move.DETECT, status=Status.DETECTED, reason=reason)
@@ -66,7 +68,7 @@ def register(
     )
     if severity.rank >= Severity.HIGH.rank:
         _notify(db, entry, "new", at)
-    return _raise(home, db, entry, at, wants_draft=True)
+    return _raise(home, db, entry, at, wants_draft=True, rated_runs=rated_runs)
 
 
 def change(
@@ -155,23 +157,27 @@ def update(db: Connection, entry: Entry) -> Entry:
     return entry
 
 
-def announce(home: Home, db: Connection, entry: Entry, occasion: str, at: datetime) -> None:
+def announce(
+    home: Home,
+    db: Connection,
+    entry: Entry,
+    occasion: str,
+    at: datetime,
+    rated_runs: int | None = None,
+) -> None:
     """Emit the one partnership signal for an occasion in an entry's life."""
     if not outbox.is_first_time(db, f"partnership:{entry.uid}:{occasion}", at):
         return
-    evidence, cohesion, rated = entry.evidence, None, 0
-    if entry.group_id:
-        group = groups.get(db, [entry.group_id]).get(entry.group_id)
-        cohesion = group.cohesion if group else None
-        rated = stored_evidence.rated_runs(db, entry.group_id)
-    elif entry.rule:
-        [skill, *_] = evidence.affected_skills
-        rated = runs.count_rated(db, skill, evidence.first_seen, evidence.last_seen)
-    agent = runs.busiest_agent(db, evidence.representative_run_ids)
-    store_own(
-        db,
-        partnership_signal(entry, occasion, at, cohesion=cohesion, rated_runs=rated, agent=agent),
+    group = groups.get(db, filter(None, [entry.group_id])).get(entry.group_id or "")
+    signal = partnership_signal(
+        entry,
+        occasion,
+        at,
+        cohesion=group.cohesion if group else None,
+        rated_runs=_rated_runs(db, entry) if rated_runs is None else rated_runs,
+        agent=runs.busiest_agent(db, entry.evidence.representative_run_ids),
     )
+    store_own(db, signal)
 
 
 def keep_for_report(db: Connection, entry: Entry, at: datetime) -> None:
@@ -182,11 +188,19 @@ def keep_for_report(db: Connection, entry: Entry, at: datetime) -> None:
 
 def free_entry_id(db: Connection, at: datetime) -> str:
     unread = [problem.name.removesuffix(".yaml") for problem in registry_files.problems(db)]
-    taken = entries.ids_starting(db, lifecycle.id_prefix(at))
-    return lifecycle.next_entry_id(at, [*taken, *unread])
+    last = entries.last_id_starting(db, lifecycle.id_prefix(at))
+    return lifecycle.next_entry_id(at, [last, *unread])
 
 
-def _raise(home: Home, db: Connection, entry: Entry, at: datetime, *, wants_draft: bool) -> Entry:
+def _raise(
+    home: Home,
+    db: Connection,
+    entry: Entry,
+    at: datetime,
+    *,
+    wants_draft: bool,
+    rated_runs: int | None = None,
+) -> Entry:
     """Act on an entry that is new or reopened, and say so."""
     if entry.rule:
         entry = entry.but(action_taken="Reported; the skill's owner is asked for a review")
@@ -195,8 +209,17 @@ def _raise(home: Home, db: Connection, entry: Entry, at: datetime, *, wants_draf
         entry = entry.but(action_taken="Reported; a draft is queued for review", action_ref=None)
     elif wants_draft:
         entry = entry.but(action_taken="Reported", action_ref=None)
-    announce(home, db, entry, f"raised:{entry.version}", at)
+    announce(home, db, entry, f"raised:{entry.version}", at, rated_runs)
     return update(db, entry)
+
+
+def _rated_runs(db: Connection, entry: Entry) -> int:
+    evidence = entry.evidence
+    if entry.rule:
+        return runs.count_rated(
+            db, evidence.affected_skills[0], evidence.first_seen, evidence.last_seen
+        )
+    return stored_evidence.rated_runs(db, entry.group_id) if entry.group_id else 0
 
 
 def _notify(db: Connection, entry: Entry, event: str, at: datetime) -> None:

@@ -2,6 +2,7 @@
 
 import os
 from dataclasses import dataclass
+from functools import lru_cache
 from pathlib import Path
 from typing import Self
 
@@ -10,6 +11,9 @@ from signalbox.errors import SignalboxError
 from signalbox.paths import DESKS_FOLDER, find_home, make_state_folder
 from signalbox.settings import Settings, load_settings
 from signalbox.store import Store, runs, state
+
+# A cycle writes the same examples to files and drafts again and again.
+_sanitised = lru_cache(maxsize=4096)(privacy.sanitise)
 
 
 @dataclass(frozen=True, eq=False)
@@ -51,7 +55,7 @@ class Home:
 
     def sanitise(self, text: str) -> str:
         """Text as it may leave: in a file, a proposal, a report or a prompt."""
-        return privacy.sanitise(text, self.settings.privacy.names)
+        return _sanitised(text, self.settings.privacy.names)
 
     def close(self) -> None:
         self.store.close()

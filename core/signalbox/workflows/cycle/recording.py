@@ -63,8 +63,10 @@ def _register(home: Home, scope: Scope, sighting: Sighting) -> None:
         if notes is None:
             return  # A person merged the group away after the survey.
         counted, examples = counting.of_notes(notes.occurrences, window), notes.examples
+        rated = len({seen.run_key for seen in notes.occurrences if seen.quality is not None})
     else:
         counted = counting.of_runs(sighting.runs, window)
+        rated = sum(run.quality is not None for run in sighting.runs)
     with home.store.write() as db:
         if entries.about(db, pattern.subject):
             return  # A person registered it after the survey.
@@ -80,6 +82,7 @@ def _register(home: Home, scope: Scope, sighting: Sighting) -> None:
             examples=examples,
             at=scope.as_of,
             reason=pattern.detail,
+            rated_runs=rated,
         )
         keep_for_report(db, entry, scope.as_of)
 

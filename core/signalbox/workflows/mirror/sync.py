@@ -26,7 +26,8 @@ def sync_registry(home: Home, at: datetime | None = None) -> list[str]:
             _take_in_changes(home, at or time.now())
             trouble += state_files.sync(home)
         with home.store.read() as db:
-            queued = outbox.waiting(db, "mirror")
+            # In order of entry, so that one changed several times is written once.
+            queued = sorted(outbox.waiting(db, "mirror"), key=lambda task: task.payload)
         for tasks in batches(queued, _FILES_PER_LOCK):
             with home.store.lock(folder.LOCK):
                 _write(home, tasks)
