@@ -130,7 +130,7 @@ def main() -> None:
         second = signalbox(home, "run", few)
         report("Cycle after 100 signals / first cycle", second, first, "at most 0.1")
         if args.older:
-            signalbox(aged, "run", load.write(args.older, 70, 15))
+            signalbox(aged, "run", load.write(args.older, 70, 7))
             name = f"The same with {args.older:,} older signals / without"
             report(name, signalbox(aged, "run", few), second, "at most 1.5")
 

@@ -2,12 +2,16 @@
 
 from collections.abc import Sequence
 from datetime import datetime
+from importlib import import_module
 from typing import Any, Literal
 
 import plotly.graph_objects as go
 import streamlit as st
 
 from signalbox.dashboard import palette, times
+
+# Plotly uses pandas if it has begun to load, even when another viewer's thread is halfway through.
+import_module("pandas")
 
 GUIDE_LINE = {"color": palette.HEX[palette.NEUTRAL], "dash": "dot", "width": 1.5}
 
