@@ -67,4 +67,5 @@ def open_encoder(model: str) -> Encoder:
 
 def unit_rows(rows: Matrix) -> Matrix:
     lengths: Matrix = np.linalg.norm(rows, axis=1, keepdims=True)
-    return rows / lengths.clip(min=1e-12)
+    scaled: Matrix = rows / lengths.clip(min=1e-12)
+    return scaled

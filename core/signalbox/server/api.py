@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from fastapi import FastAPI
 from mcp.server.transport_security import TransportSecuritySettings
 from starlette.middleware.body_limit import RequestBodyLimitMiddleware
+from starlette.routing import Route
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from signalbox import __version__
@@ -48,7 +49,7 @@ def api_app(home: Home, metrics: Metrics) -> FastAPI:
     app.include_router(open_routes)
     app.include_router(routes)
     # No GET: it would open a stream on which this server never has anything to say.
-    app.router.add_route("/mcp", mcp, methods=["POST"], name="mcp")
+    app.router.routes.append(Route("/mcp", mcp, methods=["POST"], name="mcp"))
     app.add_middleware(RequestBodyLimitMiddleware, max_body_size=limit)
     app.add_middleware(Gate, home=home)
     app.add_middleware(_Timing, metrics=metrics)

@@ -34,7 +34,8 @@ _FAILURES: dict[int | str, dict[str, Any]] = {
         429: "The token is over its rate. See Retry-After.",
         503: "The database or the model is not available. See Retry-After.",
     }.items()
-} | {413: {"description": "The body is over `server.request_bytes`."}}
+}
+_FAILURES[413] = {"description": "The body is over `server.request_bytes`."}
 _ONE_OR_MANY = {"anyOf": [{"type": "object"}, {"type": "array", "items": {"type": "object"}}]}
 _SIGNALS_BODY = {
     "required": True,

@@ -1,6 +1,6 @@
 """Runs: what all the signals with one `run_id` add up to."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Sequence
 from datetime import datetime
 from functools import lru_cache
 from operator import itemgetter
@@ -49,21 +49,15 @@ def in_window(db: Connection, after: datetime, until: datetime) -> list[Run]:
     )
     # Most runs have one time in all these columns, and making it is the costly part.
     dated = lru_cache(maxsize=4)(from_micros)
-    return [
-        Run(
-            run_id,
-            named,
-            dated(first),
-            dated(last),
-            asked and dated(asked),
-            confidence,
-            scored and dated(scored),
-            quality,
+    rows: Sequence[Any] = db.execute(query).all()
+    found = []
+    for row in sorted(rows, key=itemgetter(3, 0)):
+        run_id, named, first, last, asked, scored, confidence, quality = row
+        asked, scored = asked and dated(asked), scored and dated(scored)
+        found.append(
+            Run(run_id, named, dated(first), dated(last), asked, confidence, scored, quality)
         )
-        for run_id, named, first, last, asked, scored, confidence, quality in sorted(
-            db.execute(query).all(), key=itemgetter(3, 0)
-        )
-    ]
+    return found
 
 
 def count(db: Connection, skills: Collection[str | None], after: datetime, until: datetime) -> int:
