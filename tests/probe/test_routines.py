@@ -11,7 +11,7 @@ def names(text):
     return [mention.name for mention in routines.mentions(text)]
 
 
-@pytest.mark.parametrize("newline", ["\n", "\r\n"])
+@pytest.mark.parametrize("newline", ["\n", "\r\n", "\r"])
 @pytest.mark.parametrize(
     "field",
     [

@@ -62,6 +62,7 @@ def routine_name(path: Path) -> str:
 
 
 def mentions(text: str) -> list[Mention]:
+    text = re.sub(r"\r(?!\n)", "\n", text)  # Keeps every position.
     block = _FRONT_MATTER.match(text)
     fields = _TOOL_FIELD.finditer(text, block.start(1), block.end(1)) if block else ()
     listed = [mention for field in fields for mention in _listed(text, *field.span(1))]

@@ -121,7 +121,7 @@ def _fields(text: str) -> dict[str, Any]:
         raise InvalidInputError(f"it is not valid YAML: {' '.join(str(error).split())}") from None
     if not isinstance(fields, dict):
         raise InvalidInputError("it does not hold a mapping of fields")
-    if (found := fields.pop("format", FORMAT)) != FORMAT:
+    if (found := str(fields.pop("format", FORMAT))) != str(FORMAT):
         raise InvalidInputError(f"it has format {found}, and this Signalbox reads format {FORMAT}")
     return fields
 
