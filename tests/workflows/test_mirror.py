@@ -188,6 +188,18 @@ def test_a_folder_that_cannot_be_written_loses_nothing(box, file, monkeypatch):
     assert (sync_registry(box.home), status_in(file)) == ([], "acknowledged")
 
 
+def test_a_click_writes_its_own_file_and_leaves_a_backlog_to_the_cycle(box, monkeypatch):
+    struggling = [signal for n in range(12) for signal in scoring(1, [2] * 5, f"skill-{n}")]
+    with monkeypatch.context() as patch:
+        patch.setattr(sync, "_write", lambda home, tasks: None)
+        box.run(2, struggling)
+    box.move("acknowledge", 3, box.entries()[0])
+    folder = box.path / "registry"
+    assert [status_in(file) for file in folder.glob("pat-*")] == ["acknowledged"]
+    box.run(4)
+    assert len(list(folder.glob("pat-*"))) == 12
+
+
 def test_decisions_survive_a_lost_database(box):
     decision = Decision.made("example", {"theme": "restart"}, "ana", at(1))
     with box.home.store.write() as db:

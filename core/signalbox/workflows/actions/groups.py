@@ -25,7 +25,7 @@ from signalbox.workflows.corrections import (
 )
 from signalbox.workflows.cycle import reexamine
 from signalbox.workflows.home import Home
-from signalbox.workflows.mirror import sync_registry
+from signalbox.workflows.mirror import in_step
 
 
 class Corrected(Value):
@@ -135,27 +135,33 @@ def _correct(
 ) -> Corrected:
     actor.require(Role.REVIEWER, "correct groups")
     at = at or time.now()
-    sync_registry(home)
-    apply_restored(home)
-    with home.store.write() as db:
-        correction = decide(db, at)
-        group_ids = [pinned.group_id for pinned in correction.groups]
-        with following_runs(db, group_ids):
-            apply_correction(db, correction, at)
-        for group in groups.get(db, group_ids).values():
-            alike = cohesion_of(home, groups.members(db, [group.group_id]))
-            groups.save(db, [group.but(cohesion=alike)])
-        # They are replayed in the order of their times, whatever the clock has done.
-        previous = pins.last_decided(db, CORRECTION)
-        made_at = max(at, previous + timedelta(milliseconds=1)) if previous else at
-        details = corrections.for_the_record(correction, home.sanitise).model_dump(mode="json")
-        decisions.add(db, Decision.made(CORRECTION, details, actor.name, made_at))
-    registered = reexamine(home)
-    sync_registry(home)
+    with in_step(home):
+        apply_restored(home)
+        with home.store.write() as db:
+            group_ids = _carry_out(home, db, decide(db, at), actor, at)
+        registered = reexamine(home)
     with home.store.read() as db:
         group = groups.get(db, group_ids)[group_ids[0]]
         entry = _entry_of(db, group.group_id)
     return Corrected(group=group, entry=entry, registered=tuple(registered))
+
+
+def _carry_out(
+    home: Home, db: Connection, correction: Correction, actor: Actor, at: datetime
+) -> list[str]:
+    """Apply a correction and put it on the record. Gives the ids of its groups."""
+    group_ids = [pinned.group_id for pinned in correction.groups]
+    with following_runs(db, group_ids):
+        apply_correction(db, correction, at)
+    for group in groups.get(db, group_ids).values():
+        alike = cohesion_of(home, groups.members(db, [group.group_id]))
+        groups.save(db, [group.but(cohesion=alike)])
+    # They are replayed in the order of their times, whatever the clock has done.
+    previous = pins.last_decided(db, CORRECTION)
+    made_at = max(at, previous + timedelta(milliseconds=1)) if previous else at
+    details = corrections.for_the_record(correction, home.sanitise).model_dump(mode="json")
+    decisions.add(db, Decision.made(CORRECTION, details, actor.name, made_at))
+    return group_ids
 
 
 def _merge(

@@ -16,7 +16,7 @@ from signalbox.store import Connection, entries, proposals
 from signalbox.workflows import drafting, publishing
 from signalbox.workflows.home import Home
 from signalbox.workflows.intake import take_in_values
-from signalbox.workflows.mirror import sync_registry
+from signalbox.workflows.mirror import in_step
 from signalbox.workflows.proposing import placing, records
 from signalbox.workflows.proposing.composing import Composer
 from signalbox.workflows.proposing.destinations import Destinations
@@ -158,14 +158,10 @@ def add_lesson(
 
 @contextmanager
 def _acting(home: Home, actor: Actor, to: str) -> Iterator[None]:
-    """Act on what the registry files say now, and leave them saying what was done."""
     actor.require(Role.REVIEWER, to)
-    sync_registry(home)
-    restore_proposals(home, Destinations(home))
-    try:
+    with in_step(home):
+        restore_proposals(home, Destinations(home))
         yield
-    finally:
-        sync_registry(home)
 
 
 def _checked(

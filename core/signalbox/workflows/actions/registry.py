@@ -1,7 +1,5 @@
 """What people do to entries. A command and a button call the same function."""
 
-from collections.abc import Iterator
-from contextlib import contextmanager
 from datetime import datetime
 
 from signalbox.detection.textual import find_crossing
@@ -13,7 +11,7 @@ from signalbox.model.window import Span
 from signalbox.privacy import mask_secrets
 from signalbox.registry import evidence as counting
 from signalbox.registry.lifecycle import PEOPLES_MOVES
-from signalbox.store import Connection, entries, groups
+from signalbox.store import entries, groups
 from signalbox.workflows import mirror
 from signalbox.workflows.entries import change, edit, register
 from signalbox.workflows.group_evidence import read_group
@@ -36,7 +34,7 @@ def move_entry(
     if move not in PEOPLES_MOVES:
         raise ForbiddenMoveError(f"A person may {', '.join(PEOPLES_MOVES)}, but not {move}.")
     at, reason = at or time.now(), reason and mask_secrets(reason)
-    with _mirrored(home, at) as db:
+    with mirror.in_step(home, at), home.store.write() as db:
         entry = entries.get(db, entry_id)
         return change(
             home, db, entry, move, actor=actor, at=at, reason=reason, seen_version=seen_version
@@ -54,7 +52,7 @@ def edit_entry(
 ) -> Entry:
     actor.require(Role.REVIEWER, "edit an entry")
     at = time.now()
-    with _mirrored(home, at) as db:
+    with mirror.in_step(home, at), home.store.write() as db:
         return edit(
             home,
             db,
@@ -71,7 +69,7 @@ def register_group(home: Home, group_id: str, *, actor: Actor, at: datetime | No
     """Raise an entry for any group, whatever its counts. If it has one already, give that."""
     actor.require(Role.REVIEWER, "register a group")
     at = at or time.now()
-    with _mirrored(home, at) as db:
+    with mirror.in_step(home, at), home.store.write() as db:
         group, notes = groups.get(db, [group_id]).get(group_id), read_group(db, group_id, at)
         if not (group and notes):
             raise NotFoundError(f"No group {group_id} has notes. It may have been merged.")
@@ -103,12 +101,3 @@ def settle_file(home: Home, name: str, keep: Keep, *, actor: Actor) -> None:
     actor.require(Role.REVIEWER, "settle a registry file")
     mirror.settle(home, name, keep, actor, time.now())
     mirror.sync_registry(home)
-
-
-@contextmanager
-def _mirrored(home: Home, at: datetime) -> Iterator[Connection]:
-    """A transaction that starts from what the files say, and that the files then follow."""
-    mirror.sync_registry(home, at)
-    with home.store.write() as db:
-        yield db
-    mirror.sync_registry(home, at)

@@ -1,6 +1,8 @@
 """Keeping files and database in step: take in what changed outside, then write what is queued."""
 
 import re
+from collections.abc import Collection, Iterator
+from contextlib import contextmanager
 from datetime import datetime
 
 from signalbox.errors import SignalboxError, StoreError
@@ -20,14 +22,31 @@ _FILES_PER_LOCK = 10
 
 def sync_registry(home: Home, at: datetime | None = None) -> list[str]:
     """Gives what is in the way, in words. `at` dates the edits that are found in files."""
+    return _sync(home, at, leaving=())
+
+
+@contextmanager
+def in_step(home: Home, at: datetime | None = None) -> Iterator[None]:
+    """Let a person act on what the files say now, and leave them saying what was done.
+
+    A long queue is a cycle's, and is left to it or to the next, so that a click stays quick.
+    """
+    queued = _queued(home)
+    backlog = {task.key for task in queued if len(queued) > _FILES_PER_LOCK}
+    _sync(home, at, leaving=backlog)
+    try:
+        yield
+    finally:
+        _sync(home, at, leaving=backlog)
+
+
+def _sync(home: Home, at: datetime | None, *, leaving: Collection[str]) -> list[str]:
     trouble = []
     try:
         with home.store.lock(folder.LOCK):
             _take_in_changes(home, at or time.now())
             trouble += state_files.sync(home)
-        with home.store.read() as db:
-            # In order of entry, so that one changed several times is written once.
-            queued = sorted(outbox.waiting(db, "mirror"), key=lambda task: task.payload)
+        queued = [task for task in _queued(home) if task.key not in leaving]
         for tasks in batches(queued, _FILES_PER_LOCK):
             with home.store.lock(folder.LOCK):
                 _write(home, tasks)
@@ -38,6 +57,12 @@ def sync_registry(home: Home, at: datetime | None = None) -> list[str]:
         )
     with home.store.read() as db:
         return [f"{p.name}: {p.problem}" for p in registry_files.problems(db)] + trouble
+
+
+def _queued(home: Home) -> list[outbox.Task]:
+    """In order of entry, so that one changed several times is written once."""
+    with home.store.read() as db:
+        return sorted(outbox.waiting(db, "mirror"), key=lambda task: task.payload)
 
 
 def _take_in_changes(home: Home, at: datetime) -> None:
