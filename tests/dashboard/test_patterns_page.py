@@ -4,7 +4,7 @@ import pytest
 
 from signalbox.dashboard import cycles
 from tests.support.pages import finish, open_page, press, register, words
-from tests.support.signals import DOCKER_DOWN, KEY_ROTATION, execution, noting, scoring
+from tests.support.signals import DOCKER_DOWN, KEY_ROTATION, at, execution, noting, scoring
 
 
 @pytest.fixture
@@ -31,6 +31,17 @@ def test_signals_older_than_the_first_window_are_not_all_clear(box, patterns):
     press(page, "Examine older signals")
     finish(cycles.JOB)
     assert len(titles(page.run())) == 1
+
+
+def test_a_near_miss_that_would_be_the_first_pattern_is_not_all_clear(box, patterns):
+    near = "Credentials used for releases expire and nobody explains key renewal"
+    box.send(noting(1, [*KEY_ROTATION[:2], near]))
+    assert "groups suggestions" in box.cli("run", "--as-of", at(2)).stdout
+    page = patterns()
+    assert "All clear" not in words(page)
+    press(page, "Same problem")
+    assert len(titles(page)) == 1
+    assert "groups suggestions" not in box.cli("run", "--as-of", at(2)).stdout
 
 
 def test_active_entries_come_by_severity_and_filter_by_the_url(box, patterns):

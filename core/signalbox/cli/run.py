@@ -23,6 +23,7 @@ from signalbox.cli.common import (
 
 if TYPE_CHECKING:
     from signalbox.model.report import Replay, Report
+    from signalbox.workflows.home import Home
 
 app = typer.Typer()
 
@@ -71,11 +72,12 @@ def run(
     """Take in signals and run one cycle: group, detect, verify, draft and report."""
     from signalbox.workflows.cycle import run_cycle
 
+    home = open_home()
     with progress_bar() as progress:
         result = run_cycle(
-            open_home(), paths or [], as_of=as_of, since=since, window=window, progress=progress
+            home, paths or [], as_of=as_of, since=since, window=window, progress=progress
         )
-    show(result, as_json, _print_cycle)
+    show(result, as_json, lambda cycle: _print_cycle(home, cycle))
     found_stale = any(pattern.dimension == "tool_drift" for pattern in result.patterns)
     if result.ingest.newly_rejected or found_stale:
         raise typer.Exit(EXIT_FOUND_PROBLEMS)
@@ -126,8 +128,9 @@ def replay(
     show(result, as_json, _print_replay)
 
 
-def _print_cycle(result: Report) -> None:
+def _print_cycle(home: Home, result: Report) -> None:
     from signalbox.model.words import counted
+    from signalbox.workflows.queries.suggestions import one_click_from_a_pattern
 
     taken = result.ingest
     say(
@@ -135,6 +138,11 @@ def _print_cycle(result: Report) -> None:
         f"{len(taken.rejected):,} rejected, {counted(len(taken.warnings), 'warning')}.\n"
     )
     _print_report(result)
+    if not any(pattern.entry_id for pattern in result.patterns) and one_click_from_a_pattern(home):
+        say(
+            "\nSome notes may be one problem in different words, with enough runs for a pattern. "
+            "`signalbox groups suggestions` shows them."
+        )
     say("\nNext: `signalbox serve` shows all this in the browser.", "dim")
 
 

@@ -23,6 +23,10 @@ def show_suggestions(
     found = suggestions(home, dimension, limit)
     if not found:
         st.caption("No two groups are close enough to ask about.")
+    show_cards(home, actor, found)
+
+
+def show_cards(home: Home, actor: Actor, found: Sequence[Suggestion]) -> None:
     for one in found:
         key = stable_id(one.group.group_id, one.other and one.other.group_id, *one.note_ids)
         with st.container(border=True, key=f"suggestion-{key}"):

@@ -60,6 +60,17 @@ def show(home: Home, actor: Actor) -> None:
     elif report and (since := unexamined_since(home, report)):
         empty.older_not_analysed(home, actor, since)
     else:
+        _nothing_registered(home, actor)
+
+
+def _nothing_registered(home: Home, actor: Actor) -> None:
+    from signalbox.dashboard.clusters.suggestions import show_cards
+    from signalbox.workflows.queries.suggestions import one_click_from_a_pattern
+
+    if close := one_click_from_a_pattern(home):
+        st.markdown("Nothing is registered yet, but these may be one problem in different words.")
+        show_cards(home, actor, close)
+    else:
         empty.all_clear(_NOTHING_YET, "The other views show what is getting close.")
 
 

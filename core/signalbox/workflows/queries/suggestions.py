@@ -13,6 +13,7 @@ from signalbox.workflows.home import Home
 from signalbox.workflows.queries.groups import GroupRow, describe_groups
 
 _EXAMPLES = 3
+_FEW = 5
 _NEAR_MISSES_WEIGHED = 60
 _CHECKED_WITH_JUDGE = 25
 
@@ -45,6 +46,11 @@ def suggestions(home: Home, dimension: str | None = None, limit: int = 20) -> li
             if (found := _same_problem(home, db, first, second, Tier.EMBEDDING))
         ]
     return [*advised, *sorted(close, key=lambda found: not found.reaches_threshold)][:limit]
+
+
+def one_click_from_a_pattern(home: Home) -> list[Suggestion]:
+    """The first few pairs of groups that have enough runs for a pattern if they are one."""
+    return [found for found in suggestions(home, limit=_FEW) if found.reaches_threshold]
 
 
 def survivor_first(rows: list[GroupRow]) -> list[GroupRow]:
