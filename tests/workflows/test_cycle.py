@@ -136,6 +136,7 @@ def test_a_slow_burner_is_listed_apart_and_a_person_can_register_it(box):
     for _ in range(2):
         register_group(box.home, report.slow_burners[0].group_id, actor=TESTER, at=at(30))
     assert box.entry().evidence.signal_count == 3
+    assert [draft["state"] for draft in box.json("proposals", "list")] == ["draft"]
     assert box.run(31).slow_burners == ()
 
 

@@ -1,7 +1,7 @@
 """Drafts what is owed, and keeps the waiting drafts current."""
 
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from datetime import datetime
 
 from signalbox.errors import SignalboxError, StoreError
@@ -39,6 +39,17 @@ def draft_due(home: Home, as_of: datetime) -> list[str]:
     with _warning(composer, "Lessons could not be turned into proposals"):
         propose_skills(home, composer.destinations, as_of)
     return list(dict.fromkeys(composer.warnings))
+
+
+def draft_at_once(home: Home, entry: Entry, at: datetime) -> Entry:
+    """Draft for an entry that a person just raised. If that fails, the next cycle says why."""
+    with home.store.read() as db:
+        keys = [t.key for t in outbox.waiting(db, "draft") if t.payload["uid"] == entry.uid]
+    if keys:
+        with suppress(SignalboxError, OSError):
+            draft_for(Composer(home, at), entry, SIGNALBOX, finishing=keys)
+    with home.store.read() as db:
+        return entries.get(db, entry.uid)
 
 
 def draft_for(

@@ -27,6 +27,7 @@ def test_one_click_on_a_near_miss_registers_the_pattern_in_the_last_cycles_windo
     done = groups.merge_groups(box.home, asked.group.group_id, asked.other.group_id, actor=TESTER)
     assert done.registered == (box.entry(),)
     assert box.entry().evidence.signal_count == 3
+    assert [draft["state"] for draft in box.json("proposals", "list")] == ["draft"]
 
 
 def test_a_dismissed_near_miss_is_not_offered_again(box):

@@ -25,10 +25,9 @@ def show(result: Calibration) -> None:
             by = filters.switch(
                 "Gap by", "by", {"skill": "Skill", "agent": "Agent", "model": "Model"}
             )
-        summaries = {"skill": result.by_skill, "agent": result.by_agent, "model": result.by_model}[
-            by
-        ]
-        plots.gaps_with_intervals(summaries)
+        gaps = {"skill": result.by_skill, "agent": result.by_agent, "model": result.by_model}
+        summaries = gaps[by]
+        plots.gaps_with_intervals(summaries, by)
     if summaries:
         _table(by, summaries)
     trend = result.overall.trend

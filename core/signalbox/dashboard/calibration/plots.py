@@ -54,10 +54,10 @@ def confidence_against_quality(pairs: Sequence[Pair]) -> None:
     st.caption("Each bubble counts runs. Below the diagonal, confidence was above the rating.")
 
 
-def gaps_with_intervals(summaries: Sequence[GapSummary]) -> None:
+def gaps_with_intervals(summaries: Sequence[GapSummary], by: str) -> None:
     measured = [summary for summary in summaries if summary.pairs]
     if not measured:
-        st.caption("No rated run says which it is.")
+        st.caption(f"No rated run names its {by}.")
         return
     surest = sorted(
         measured, key=lambda s: (s.leaning == "too early to tell", -abs(s.mean_gap or 0))

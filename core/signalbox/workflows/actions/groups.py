@@ -24,6 +24,7 @@ from signalbox.workflows.corrections import (
     following_runs,
 )
 from signalbox.workflows.cycle import reexamine
+from signalbox.workflows.drafting import draft_at_once
 from signalbox.workflows.home import Home
 from signalbox.workflows.mirror import in_step
 
@@ -139,7 +140,7 @@ def _correct(
         apply_restored(home)
         with home.store.write() as db:
             group_ids = _carry_out(home, db, decide(db, at), actor, at)
-        registered = reexamine(home)
+        registered = [draft_at_once(home, entry, at) for entry in reexamine(home)]
     with home.store.read() as db:
         group = groups.get(db, group_ids)[group_ids[0]]
         entry = _entry_of(db, group.group_id)

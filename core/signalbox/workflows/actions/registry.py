@@ -67,9 +67,23 @@ def edit_entry(
 
 def register_group(home: Home, group_id: str, *, actor: Actor, at: datetime | None = None) -> Entry:
     """Raise an entry for any group, whatever its counts. If it has one already, give that."""
+    from signalbox.workflows.drafting import draft_at_once
+
     actor.require(Role.REVIEWER, "register a group")
     at = at or time.now()
-    with mirror.in_step(home, at), home.store.write() as db:
+    with mirror.in_step(home, at):
+        return draft_at_once(home, _register(home, group_id, actor, at), at)
+
+
+def settle_file(home: Home, name: str, keep: Keep, *, actor: Actor) -> None:
+    """Choose between a registry file and the database where they disagree."""
+    actor.require(Role.REVIEWER, "settle a registry file")
+    mirror.settle(home, name, keep, actor, time.now())
+    mirror.sync_registry(home)
+
+
+def _register(home: Home, group_id: str, actor: Actor, at: datetime) -> Entry:
+    with home.store.write() as db:
         group, notes = groups.get(db, [group_id]).get(group_id), read_group(db, group_id, at)
         if not (group and notes):
             raise NotFoundError(f"No group {group_id} has notes. It may have been merged.")
@@ -94,10 +108,3 @@ def register_group(home: Home, group_id: str, *, actor: Actor, at: datetime | No
             actor=actor,
             reason="Registered by hand",
         )
-
-
-def settle_file(home: Home, name: str, keep: Keep, *, actor: Actor) -> None:
-    """Choose between a registry file and the database where they disagree."""
-    actor.require(Role.REVIEWER, "settle a registry file")
-    mirror.settle(home, name, keep, actor, time.now())
-    mirror.sync_registry(home)
