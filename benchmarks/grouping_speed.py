@@ -1,7 +1,7 @@
 """Times whole cycles beside their baselines: `python benchmarks/grouping_speed.py [NOTES.csv]`.
 
-Every measurement is a fresh process. One signal in five holds a note: a text of the CSV file, made
-distinct by the name of a service.
+Every measurement is a fresh process. Short ones take turns, and the median of five stands.
+One signal in five holds a note: a text of the CSV file, made distinct by the name of a service.
 """
 
 import argparse
@@ -10,11 +10,12 @@ import json
 import os
 import random
 import shutil
+import statistics
 import subprocess
 import sys
 import tempfile
 import time
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from datetime import UTC, datetime, timedelta
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -22,6 +23,7 @@ from typing import Any, NamedTuple
 from signalbox.model.dimension import NOTE_DIMENSIONS
 from signalbox.settings.grouping import DEFAULT_MODEL
 
+ROUNDS = 5
 _READ = """
 import json, sys
 signals = map(json.loads, open(sys.argv[1], encoding="utf-8"))
@@ -95,6 +97,10 @@ def signalbox(home: Path, *arguments: str | Path) -> Cost:
     )
 
 
+def medians(rounds: Iterable[Sequence[Cost]]) -> list[Cost]:
+    return [statistics.median_low(costs) for costs in zip(*rounds, strict=True)]
+
+
 def report(name: str, cost: Cost, baseline: Cost, target: str) -> None:
     wall, processor = (cost[n] / baseline[n] for n in (0, 1))
     print(f"{name}: {cost} / {baseline} = {wall:.2f} ({processor:.2f} by CPU); target {target}")
@@ -113,26 +119,31 @@ def main() -> None:
         folder = Path(name)
         load = Load(args.notes, folder)
         small = load.write(10_000, 6)
-        first = signalbox(folder / "small", "run", small)
-        if args.bertopic:
-            theirs = min(measure([args.bertopic, "-c", BERTOPIC, small]) for _ in range(2))
-            report("BERTopic / first cycle, 2,000 notes", theirs, first, "at least 3")
+        rival = [[args.bertopic, "-c", BERTOPIC, small]] if args.bertopic else []
+        first, *theirs = medians(
+            [signalbox(folder / f"small-{n}", "run", small), *map(measure, rival)]
+            for n in range(ROUNDS)
+        )
+        if theirs:
+            report("BERTopic / first cycle, 2,000 notes", theirs[0], first, "at least 3")
         else:
             print(f"First cycle, 2,000 notes: {first}")
 
-        large, home = load.write(100_000, 6), folder / "large"
+        large, homes = load.write(100_000, 6), [folder / "large"]
         embedding = measure([sys.executable, "-c", EMBED, large])
-        signalbox(home, "ingest", large)
-        first = signalbox(home, "run")
+        signalbox(homes[0], "ingest", large)
+        first = signalbox(homes[0], "run")
         report("First cycle / embedding, 20,000 notes", first, embedding, "at most 1.5")
 
-        few, aged = load.write(100, 0.001), shutil.copytree(home, folder / "aged")
-        second = signalbox(home, "run", few)
-        report("Cycle after 100 signals / first cycle", second, first, "at most 0.1")
         if args.older:
-            signalbox(aged, "run", load.write(args.older, 70, 7))
+            homes.append(shutil.copytree(homes[0], folder / "aged"))
+            signalbox(homes[1], "run", load.write(args.older, 70, 7))
+        batches = (load.write(100, 0) for _ in range(ROUNDS))
+        later, *aged = medians([signalbox(home, "run", few) for home in homes] for few in batches)
+        report("Cycle after 100 signals / first cycle", later, first, "at most 0.1")
+        if aged:
             name = f"The same with {args.older:,} older signals / without"
-            report(name, signalbox(aged, "run", few), second, "at most 1.5")
+            report(name, aged[0], later, "at most 1.5")
 
 
 if __name__ == "__main__":

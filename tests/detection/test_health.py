@@ -1,3 +1,5 @@
+from collections import Counter
+
 import pytest
 
 from signalbox.detection import health
@@ -38,16 +40,21 @@ def test_a_minimum_share_spares_a_busy_skill():
 
 
 def test_declining_needs_more_than_one_point_and_five_scores_in_each_window():
-    assert health.declining(runs([4, 4, 4, 4, 3]), runs([5] * 5), RULES)
-    assert health.declining(runs([4] * 5), runs([5] * 5), RULES) is None
-    assert health.declining(runs([1] * 5), runs([5] * 4 + [None]), RULES) is None
+    assert health.declining(runs([4, 4, 4, 4, 3]), Counter([5] * 5), RULES)
+    assert health.declining(runs([4] * 5), Counter([5] * 5), RULES) is None
+    assert health.declining(runs([1] * 5), Counter([5] * 4), RULES) is None
+
+
+def test_only_a_mean_below_four_can_have_fallen_by_more_than_one():
+    assert health.may_be_declining(runs([4, 4, 4, 4, 3]), RULES)
+    assert not health.may_be_declining(runs([4] * 5), RULES)
 
 
 def test_a_gap_of_exactly_one_never_fires():
     # 4.4 - 3.4 is 1.0000000000000004 in floating point.
     assert health.overconfident(runs([5, 5, 4, 4, 4], [4, 4, 3, 3, 3]), RULES) is None
     assert health.overconfident(runs([4.4] * 5, [3.4] * 5), RULES) is None
-    assert health.declining(runs([4, 4, 3, 3, 3]), runs([5, 5, 4, 4, 4]), RULES) is None
+    assert health.declining(runs([4, 4, 3, 3, 3]), Counter([5, 5, 4, 4, 4]), RULES) is None
 
 
 def test_a_rating_of_zero_is_a_pair_and_no_rating_is_not():

@@ -1,11 +1,12 @@
 """The three rules of skill health. Each gives its evidence in a sentence when it fires."""
 
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from fractions import Fraction
 
 from signalbox.model.entry import HealthRule, Severity
-from signalbox.model.run import Run
+from signalbox.model.run import Run, Tally
+from signalbox.model.signal import HIGHEST_SCORE
 from signalbox.settings.loop import HealthRules
 
 SEVERITIES = {
@@ -24,13 +25,11 @@ def summary(skill: str, rule: HealthRule) -> str:
     return _SUMMARIES[rule].format(skill)
 
 
-def fired_rules(
-    runs: Sequence[Run], runs_before: Sequence[Run], rules: HealthRules
-) -> dict[HealthRule, str]:
-    """The rules that one skill meets, given its runs in a window and in the window before."""
+def fired_rules(runs: Sequence[Run], before: Tally, rules: HealthRules) -> dict[HealthRule, str]:
+    """The rules that one skill meets, given its runs in a window and its confidences before."""
     findings = {
         HealthRule.STRUGGLING: struggling(runs, rules),
-        HealthRule.DECLINING: declining(runs, runs_before, rules),
+        HealthRule.DECLINING: declining(runs, before, rules),
         HealthRule.OVERCONFIDENT: overconfident(runs, rules),
     }
     return {rule: finding for rule, finding in findings.items() if finding}
@@ -39,7 +38,7 @@ def fired_rules(
 def struggling(runs: Sequence[Run], rules: HealthRules) -> str | None:
     if len(runs) < rules.min_runs:
         return None
-    low = sum(confidence <= rules.low_confidence for confidence in _confidences(runs))
+    low = sum(n for score, n in _confidences(runs).items() if score <= rules.low_confidence)
     escalated = sum(run.escalated_at is not None for run in runs)
     findings = []
     if low >= rules.min_low_runs and low >= _exact(rules.min_low_share) * len(runs):
@@ -49,14 +48,19 @@ def struggling(runs: Sequence[Run], rules: HealthRules) -> str | None:
     return "; ".join(findings) or None
 
 
-def declining(runs: Sequence[Run], runs_before: Sequence[Run], rules: HealthRules) -> str | None:
-    scores, scores_before = _confidences(runs), _confidences(runs_before)
-    if min(len(scores), len(scores_before)) < rules.min_runs:
+def declining(runs: Sequence[Run], scores_before: Tally, rules: HealthRules) -> str | None:
+    scores = _confidences(runs)
+    if min(scores.total(), scores_before.total()) < rules.min_runs:
         return None
     now, before = _mean(scores), _mean(scores_before)
     if before - now <= _exact(rules.max_drop):
         return None
     return f"Mean confidence fell from {float(before):.1f} to {float(now):.1f} in one window"
+
+
+def may_be_declining(runs: Sequence[Run], rules: HealthRules) -> bool:
+    """False when even perfect scores in the window before would not make the rule fire."""
+    return declining(runs, Counter({HIGHEST_SCORE: rules.min_runs}), rules) is not None
 
 
 def overconfident(runs: Sequence[Run], rules: HealthRules) -> str | None:
@@ -67,7 +71,7 @@ def overconfident(runs: Sequence[Run], rules: HealthRules) -> str | None:
     ]
     if len(pairs) < rules.min_runs:
         return None
-    confidence, quality = map(_mean, zip(*pairs, strict=True))
+    confidence, quality = (_mean(Counter(scores)) for scores in zip(*pairs, strict=True))
     if confidence - quality <= _exact(rules.max_gap):
         return None
     return (
@@ -76,8 +80,8 @@ def overconfident(runs: Sequence[Run], rules: HealthRules) -> str | None:
     )
 
 
-def _confidences(runs: Sequence[Run]) -> list[float]:
-    return [run.confidence for run in runs if run.confidence is not None]
+def _confidences(runs: Sequence[Run]) -> Tally:
+    return Counter([run.confidence for run in runs if run.confidence is not None])
 
 
 def _share(count: int, runs: Sequence[Run]) -> str:
@@ -89,6 +93,5 @@ def _exact(number: float) -> Fraction:
     return Fraction(str(number))
 
 
-def _mean(scores: Iterable[float]) -> Fraction:
-    counts = Counter(scores)
+def _mean(counts: Tally) -> Fraction:
     return sum((_exact(s) * n for s, n in counts.items()), Fraction()) / counts.total()

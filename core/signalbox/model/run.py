@@ -1,9 +1,13 @@
 """A run as the health rules and verification see it."""
 
+from collections import Counter
 from collections.abc import Iterable
 from datetime import datetime
 from statistics import fmean
 from typing import NamedTuple
+
+Tally = Counter[float]
+"""How many runs have each score."""
 
 
 class Run(NamedTuple):

@@ -14,6 +14,7 @@ OUTCOME = "outcome"
 PARTNERSHIP = "partnership"
 LESSON = "lesson"
 UNKNOWN_AGENT = "unknown"
+HIGHEST_SCORE = 5
 WORK_TYPES = (EXECUTION, ESCALATION)
 """The types whose signals count as runs, and whose notes are analysed."""
 

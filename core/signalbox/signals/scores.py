@@ -2,6 +2,8 @@
 
 import re
 
+from signalbox.model.signal import HIGHEST_SCORE
+
 _SCORE = re.compile(
     r"([-+]?[0-9]{1,9}(?:[.,][0-9]{1,20})?)(?: ?(?:/|out of|of) ?([0-9]{1,3})(?:\.0)?)?"
     # A reason may follow, but not a second number as in "3-4" or "3 - 4".
@@ -12,7 +14,6 @@ _COUNT = re.compile(
 )
 _THOUSANDS = re.compile(r"~?([0-9]{1,6}(?:\.[0-9]{1,3})?) ?[kK](?: tokens)?")
 _LARGEST_COUNT = 10**12
-HIGHEST_SCORE = 5
 
 
 class OutOfRangeError(ValueError):

@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Collection, Iterable
 from datetime import datetime
 
-from sqlalchemy import BigInteger, Connection, delete, func, select, type_coerce, update
+from sqlalchemy import BigInteger, Connection, delete, func, select, type_coerce, union, update
 
 from signalbox.model.group import Tier
 from signalbox.model.placing import MAX_LOOSE, KnownGroup, Note
@@ -53,7 +53,7 @@ def candidates(db: Connection, dimension: str, around: int, limit: int) -> set[s
         placed.where(around >= _LAST_SEEN).order_by(texts.c.last_seen.desc()).limit(limit),
         placed.where(around < _LAST_SEEN).order_by(texts.c.last_seen).limit(limit),
     ]
-    return {group_id for query in queries for group_id in db.scalars(query).all()}
+    return set(db.scalars(union(*(select(query.subquery()) for query in queries))))
 
 
 def known(db: Connection, group_ids: Collection[str]) -> list[KnownGroup]:

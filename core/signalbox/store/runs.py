@@ -1,5 +1,6 @@
 """Runs: what all the signals with one `run_id` add up to."""
 
+from collections import Counter, defaultdict
 from collections.abc import Collection, Sequence
 from datetime import datetime
 from functools import lru_cache
@@ -10,6 +11,7 @@ from sqlalchemy import (
     BigInteger,
     ColumnElement,
     Connection,
+    Select,
     case,
     func,
     or_,
@@ -19,33 +21,28 @@ from sqlalchemy import (
 )
 
 from signalbox.model.actor import SIGNALBOX
-from signalbox.model.run import Run
+from signalbox.model.run import Run, Tally
 from signalbox.model.signal import ESCALATION, EXECUTION, OUTCOME, PARTNERSHIP, WORK_TYPES
 from signalbox.store.tables.base import from_micros
 from signalbox.store.tables.signals import runs, signals
 
+_SKILL = func.coalesce(signals.c.skill, runs.c.skill)
+
 
 def in_window(db: Connection, after: datetime, until: datetime) -> list[Run]:
     """Runs with an execution or escalation signal in a time, oldest first, as known at its end."""
-    skill = func.coalesce(signals.c.skill, runs.c.skill)
     times = (
         runs.c.first_at,
         func.max(signals.c.occurred_at),
         func.max(case((signals.c.signal_type == ESCALATION, signals.c.occurred_at))),
         runs.c.confidence_at,
     )
-    query = (
-        select(
-            runs.c.run_id,
-            skill,
-            *(type_coerce(time, BigInteger) for time in times),
-            _latest("confidence", EXECUTION, until),
-            _latest("quality", OUTCOME, until),
-        )
-        .join_from(signals, runs, runs.c.run_key == signals.c.run_key)
-        .where(signals.c.occurred_at > after, signals.c.occurred_at <= until)
-        .where(signals.c.signal_type.in_(WORK_TYPES))
-        .group_by(runs.c.run_key, skill)
+    query = _each_run(after, until).with_only_columns(
+        runs.c.run_id,
+        _SKILL,
+        *(type_coerce(time, BigInteger) for time in times),
+        _latest("confidence", EXECUTION, until),
+        _latest("quality", OUTCOME, until),
     )
     # Most runs have one time in all these columns, and making it is the costly part.
     dated = lru_cache(maxsize=4)(from_micros)
@@ -57,6 +54,29 @@ def in_window(db: Connection, after: datetime, until: datetime) -> list[Run]:
         found.append(
             Run(run_id, named, dated(first), dated(last), asked, confidence, scored, quality)
         )
+    return found
+
+
+def confidences(
+    db: Connection,
+    skills: Collection[str],
+    after: datetime,
+    until: datetime,
+    since: datetime | None = None,
+) -> dict[str, Tally]:
+    """Those of the runs `in_window`, by skill. With `since`, only what is dated later counts."""
+    query = _each_run(max(after, since or after), until).with_only_columns(
+        _SKILL.label("skill"), _latest("confidence", EXECUTION, until).label("confidence")
+    )
+    if since:
+        query = query.where(runs.c.confidence_at > since)
+    # The first test is implied by the second, but saves looking up the other skills' runs.
+    might_be_theirs = signals.c.skill.in_(skills) | signals.c.skill.is_(None)
+    each = query.where(might_be_theirs, _SKILL.in_(skills)).subquery()
+    found: dict[str, Tally] = defaultdict(Counter)
+    for skill, confidence, number in db.execute(select(each, func.count()).group_by(*each.c)):
+        if confidence is not None:
+            found[skill][confidence] = number
     return found
 
 
@@ -99,6 +119,17 @@ def take_skills_from_agents(db: Connection, enabled: bool) -> None:
     """Apply the `skill_from` setting to the runs that are already stored."""
     named = func.nullif(func.lower(func.trim(runs.c.agent)), "unknown")
     db.execute(update(runs).values(agent_skill=named if enabled else None))
+
+
+def _each_run(after: datetime, until: datetime) -> Select[*tuple[Any, ...]]:
+    """A row for each run that worked in a time, and each skill that it used then."""
+    return (
+        select(runs.c.run_key)
+        .join_from(signals, runs, runs.c.run_key == signals.c.run_key)
+        .where(signals.c.occurred_at > after, signals.c.occurred_at <= until)
+        .where(signals.c.signal_type.in_(WORK_TYPES))
+        .group_by(runs.c.run_key, _SKILL)
+    )
 
 
 def _latest(score: str, signal_type: str, until: datetime) -> ColumnElement[Any]:

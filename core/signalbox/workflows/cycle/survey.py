@@ -30,7 +30,7 @@ def survey(home: Home, scope: Scope) -> Survey:
         held = registry_files.held_subjects(db)
         notes, health = GroupSurvey(db, scope), HealthSurvey(db, scope, home.settings.health)
         burners = slow_burners(db, scope, thresholds)
-    found = [*notes.sightings(thresholds, by_subject), *health.sightings(by_subject)]
+        found = [*notes.sightings(thresholds, by_subject), *health.sightings(db, by_subject)]
     sightings = sorted((_unless_held(s, held) for s in found), key=lambda s: rank(s.pattern))
     crossed = {sighting.pattern.subject for sighting in sightings if sighting.pattern.crossed}
     burners = [pattern for pattern in burners if pattern.subject not in crossed]

@@ -72,7 +72,8 @@ def _relapse(
     db: Connection, found: Survey, entry: Entry, fixed_at: datetime, threshold: int
 ) -> str | None:
     if entry.rule:
-        return found.health.finding_since(entry.evidence.affected_skills[0], entry.rule, fixed_at)
+        skill = entry.evidence.affected_skills[0]
+        return found.health.finding_since(db, skill, entry.rule, fixed_at)
     as_of, group_id = found.scope.as_of, entry.group_id or ""
     later = evidence.of_groups(db, [group_id], as_of, after=fixed_at)[group_id]
     if not find_crossing(later, [Span(fixed_at, as_of)], found.scope.windows, threshold):
