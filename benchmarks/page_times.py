@@ -1,6 +1,6 @@
 """Times each dashboard page on a large store, beside a store that holds only the window.
 
-`python benchmarks/page_times.py [--signals 1000000] [--keep FOLDER] [PAGE...]`
+`python benchmarks/page_times.py [--signals 1000000] [--keep FOLDER] [--uncached] [PAGE...]`
 
 A time is the processor time of one drawing on the server: the median of five, after a first
 that loads the modules and fills the caches.
@@ -18,6 +18,7 @@ from datetime import UTC, datetime, timedelta
 from pathlib import Path
 from urllib.parse import parse_qsl
 
+import streamlit as st
 from streamlit.testing.v1 import AppTest
 
 from signalbox.dashboard import links
@@ -77,7 +78,7 @@ def build(folder: Path, total: int) -> str:
     return largest.entry_id
 
 
-def seconds_to_draw(address: str, homes: dict[Path, str]) -> list[float]:
+def seconds_to_draw(address: str, homes: dict[Path, str], *, uncached: bool) -> list[float]:
     """For each home. They take turns, so that a busy machine slows both alike."""
     name, _, query = address.partition("?")
     # A session is kept across rounds: making one costs the test harness more than a page does.
@@ -87,6 +88,8 @@ def seconds_to_draw(address: str, homes: dict[Path, str]) -> list[float]:
         for home, page in pages.items():
             os.environ["SIGNALBOX_HOME"] = str(home)
             page.query_params.update(parse_qsl(query.format(entry=homes[home])))
+            if uncached:
+                st.cache_data.clear()
             started = time.process_time()
             page.run()
             seconds[home].append(time.process_time() - started)
@@ -100,6 +103,7 @@ def main() -> None:
     parser.add_argument("pages", nargs="*", default=PAGES)
     parser.add_argument("--signals", type=int, default=1_000_000)
     parser.add_argument("--keep", type=Path, help="build the homes here, or reuse them")
+    parser.add_argument("--uncached", action="store_true", help="empty the caches each time")
     options = parser.parse_args()
     logging.disable(logging.WARNING)  # Streamlit warns of every call made outside a server.
     with tempfile.TemporaryDirectory() as scratch:
@@ -108,7 +112,7 @@ def main() -> None:
         homes = {root / str(size): build(root / str(size), size) for size in sizes}
         print(f"{'Page':32}{sizes[0]:>12,}{sizes[1]:>12,}{'Ratio':>8}")
         for page in options.pages:
-            small, large = seconds_to_draw(page, homes)
+            small, large = seconds_to_draw(page, homes, uncached=options.uncached)
             print(f"{page:32}{small:>10.3f} s{large:>10.3f} s{large / small:>8.1f}", flush=True)
 
 

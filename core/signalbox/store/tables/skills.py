@@ -64,8 +64,9 @@ skill_tallies = Table(
     Column("first_at", Instant, nullable=False),
     Column("last_at", Instant, nullable=False),
     Index("skill_tallies_by_day", "day"),
-    Index("skill_tallies_by_skill", "skill_name", "task_type", "project"),
 )
+# It holds every column, so that adding up a skill's days never jumps about the table.
+Index("skill_tallies_by_skill", *skill_tallies.c[1:], skill_tallies.c.day)
 
 # Days whose tallies are out of date. With no unique key, concurrent writers never wait on it.
 skill_stale_days = Table(

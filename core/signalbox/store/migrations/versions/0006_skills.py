@@ -39,7 +39,7 @@ def upgrade() -> None:
         sa.PrimaryKeyConstraint("arrival_key"),
     )
     op.create_index("skill_arrivals_by_row", "skill_arrivals", ["log_id"])
-    op.create_table(
+    tallies = op.create_table(
         "skill_tallies",
         sa.Column("day", sa.Integer(), nullable=False),
         sa.Column("skill_name", sa.Text(), nullable=False),
@@ -61,9 +61,7 @@ def upgrade() -> None:
         sa.Column("last_at", sa.BigInteger(), nullable=False),
     )
     op.create_index("skill_tallies_by_day", "skill_tallies", ["day"])
-    op.create_index(
-        "skill_tallies_by_skill", "skill_tallies", ["skill_name", "task_type", "project"]
-    )
+    op.create_index("skill_tallies_by_skill", "skill_tallies", [*tallies.c.keys()[1:], "day"])
     op.create_table("skill_stale_days", sa.Column("day", sa.Integer(), nullable=False))
     op.create_index("skill_stale_days_by_day", "skill_stale_days", ["day"])
     _extras()
