@@ -86,6 +86,15 @@ def test_a_health_entry_charts_its_skills_scores(box, patterns):
     assert json.loads(chart.proto.spec)["data"][0]["y"] == [2, 1.5]
 
 
+def test_a_long_lived_entry_charts_its_latest_days_and_says_so(box, patterns):
+    box.run(2, noting(1, KEY_ROTATION[:3]))
+    assert "not drawn" not in words(patterns(entry=box.entry().entry_id))
+    box.run(121, noting(120, KEY_ROTATION[:2]))
+    page = patterns(entry=box.entry().entry_id)
+    assert json.loads(page.get("plotly_chart")[0].proto.spec)["data"][0]["y"] == [2]
+    assert "not drawn" in words(page)
+
+
 def test_a_gone_tool_is_counted_in_routines(box, patterns):
     entry = register(box, "A tool is gone", dimension="tool_drift")
     assert "named in 3 routines" in words(patterns())

@@ -20,6 +20,8 @@ Occurrences = dict[str, list[Occurrence]]
 
 _DAY = timedelta(days=1) // timedelta.resolution
 _PLACED = notes.join(placements, placements.c.text_id == notes.c.text_id)
+# Adding zero hides the time index, which SQLite would otherwise prefer to the group's.
+_unindexed = type_coerce(type_coerce(notes.c.occurred_at, BigInteger) + 0, notes.c.occurred_at.type)
 
 
 def between(db: Connection, after: datetime, until: datetime) -> Occurrences:
@@ -29,11 +31,7 @@ def between(db: Connection, after: datetime, until: datetime) -> Occurrences:
 def of_groups(
     db: Connection, group_ids: Collection[str], until: datetime, after: datetime | None = None
 ) -> Occurrences:
-    # Adding zero hides the time index, which SQLite would otherwise prefer to the group's.
-    unindexed = type_coerce(
-        type_coerce(notes.c.occurred_at, BigInteger) + 0, notes.c.occurred_at.type
-    )
-    dated = [unindexed <= until, *([unindexed > after] if after else [])]
+    dated = [_unindexed <= until, *([_unindexed > after] if after else [])]
     found: Occurrences = defaultdict(list)
     for batch in batches(group_ids):
         found |= _occurrences(db, placements.c.group_id.in_(batch), *dated)
@@ -71,10 +69,10 @@ def rated_runs(db: Connection, group_id: str) -> int:
     return db.scalar(rated) or 0
 
 
-def runs_per_day(db: Connection, group_id: str) -> list[tuple[date, int]]:
+def runs_per_day(db: Connection, group_id: str, since: datetime) -> list[tuple[date, int]]:
     day = (type_coerce(notes.c.occurred_at, BigInteger) // _DAY).label("day")
     query = _in_group(select(day, func.count(notes.c.run_key.distinct())), group_id)
-    rows = db.execute(query.group_by("day").order_by("day"))
+    rows = db.execute(query.where(_unindexed >= since).group_by("day").order_by("day"))
     return [(from_micros(number * _DAY).date(), count) for number, count in rows]
 
 

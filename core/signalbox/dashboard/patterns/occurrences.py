@@ -14,14 +14,16 @@ from signalbox.workflows.queries.patterns import DailyScores, scores_per_day
 from signalbox.workflows.queries.registry import occurrences_per_day
 
 _DAY = timedelta(days=1)
+_LONGEST_SHOWN = timedelta(days=90)
 _LONGEST_QUIET_SHOWN = timedelta(days=30)
 
 
 def show(home: Home, entry: Entry) -> None:
-    if per_day := _counted(
-        home, entry, (str(home.path), entry.uid, entry.evidence.model_dump_json())
-    ):
+    key = (str(home.path), entry.uid, entry.evidence.model_dump_json())
+    if per_day := _counted(home, entry, key):
         _draw("Occurrences", _runs(per_day), entry, [_noon(day) for day, _ in per_day])
+        if entry.evidence.first_seen < _start(entry):
+            st.caption(f"Runs before {times.day(_start(entry))} are not drawn.")
     elif scores := scores_per_day(home, entry):
         noons = [_noon(day.start.date()) for day in scores]
         _draw("The skill’s scores", _scores(scores, noons), entry, noons)
@@ -29,8 +31,13 @@ def show(home: Home, entry: Entry) -> None:
 
 @st.cache_data(ttl=600, max_entries=200, show_spinner=False)
 def _counted(_home: Home, _entry: Entry, key: tuple[str, ...]) -> list[tuple[date, int]]:
-    """Counting reads every note of the entry, so it is done again only when the evidence grows."""
-    return occurrences_per_day(_home, _entry)
+    """An entry may have very many notes, so they are counted again only when it grows."""
+    return occurrences_per_day(_home, _entry, _start(_entry))
+
+
+def _start(entry: Entry) -> datetime:
+    """Over any longer time, a day's bar would be too thin to read."""
+    return datetime.combine(entry.evidence.last_seen - _LONGEST_SHOWN, time(), UTC)
 
 
 def _runs(per_day: list[tuple[date, int]]) -> go.Figure:
@@ -72,12 +79,15 @@ def _scores(days: list[DailyScores], noons: list[datetime]) -> go.Figure:
 
 
 def _draw(title: str, chart: go.Figure, entry: Entry, days: list[datetime]) -> None:
-    fixes = [event.at for event in entry.history if event.move is Move.COMPLETE]
-    charts.mark_time(chart, entry.detected_at, "detected", palette.NEUTRAL, side="left")
+    shown = [event for event in entry.history if event.at >= _start(entry)]
+    detections = [event.at for event in shown if event.move is Move.DETECT]
+    fixes = [event.at for event in shown if event.move is Move.COMPLETE]
+    for detected_at in detections:
+        charts.mark_time(chart, detected_at, "detected", palette.NEUTRAL, side="left")
     for fixed_at in fixes:
         charts.mark_time(chart, fixed_at, "fix", palette.GOOD)
     # The quiet after a fix is the point of the chart, so it runs on to today.
-    moments = [*days, entry.detected_at, *fixes]
+    moments = [*days, *detections, *fixes]
     end = max(*moments, min(now(), max(moments) + _LONGEST_QUIET_SHOWN))
     start = min(*moments, end - 6 * _DAY)
     chart.update_xaxes(

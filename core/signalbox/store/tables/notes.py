@@ -31,6 +31,7 @@ notes = Table(
     Index("notes_pending", "pending", "occurred_at"),
     Index("notes_by_time", "occurred_at"),
     Index("notes_by_run", "run_key"),
+    Index("notes_by_text", "text_id", "occurred_at", "run_key"),  # Enough to chart an entry.
 )
 
 vectors = Table(

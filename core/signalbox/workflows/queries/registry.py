@@ -1,6 +1,6 @@
 """Entries, and the files that disagree with them."""
 
-from datetime import date
+from datetime import date, datetime
 
 from signalbox.model.entry import Entry
 from signalbox.model.report import FileProblem
@@ -18,10 +18,10 @@ def get_entry(home: Home, entry_id: str) -> Entry:
         return entries.get(db, entry_id)
 
 
-def occurrences_per_day(home: Home, entry: Entry) -> list[tuple[date, int]]:
+def occurrences_per_day(home: Home, entry: Entry, since: datetime) -> list[tuple[date, int]]:
     """The runs that mention an entry's problem on each day (UTC). Only groups have notes."""
     with home.store.read() as db:
-        return evidence.runs_per_day(db, entry.group_id) if entry.group_id else []
+        return evidence.runs_per_day(db, entry.group_id, since) if entry.group_id else []
 
 
 def file_problems(home: Home) -> list[FileProblem]:

@@ -31,6 +31,7 @@ def upgrade() -> None:
         sa.PrimaryKeyConstraint("text_id", "signal_id"),
     )
     op.create_index("notes_by_run", "notes", ["run_key"])
+    op.create_index("notes_by_text", "notes", ["text_id", "occurred_at", "run_key"])
     op.create_index("notes_by_time", "notes", ["occurred_at"])
     op.create_index("notes_pending", "notes", ["pending", "occurred_at"])
     op.create_table(
