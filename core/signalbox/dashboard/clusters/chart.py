@@ -104,7 +104,7 @@ def _label_largest(figure: go.Figure, shown: Sequence[Point], everyone: Sequence
     for ours in sorted(by_group.values(), key=len, reverse=True):
         x, y = median(point.x for point in ours), median(point.y for point in ours)
         by_distance = sorted(ours, key=lambda p: abs(p.x - x) * height + abs(p.y - y) * width)
-        top = max(by_distance[: max(2, len(ours) * 9 // 10)], key=lambda point: point.y)
+        top = max(by_distance[: len(ours) - len(ours) // 10], key=lambda point: point.y)
         # On a phone a name is as wide as the map, so each gets a row of its own.
         is_crowded = any(abs(top.y - other.y) < 0.06 * height for other in taken)
         if is_crowded or len(taken) == _MAX_LABELS:
