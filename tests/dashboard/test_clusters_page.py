@@ -7,7 +7,7 @@ from signalbox.dashboard import jobs
 from signalbox.errors import SignalboxError
 from tests.support.judging import company_of, placed
 from tests.support.pages import HOSTILE, open_page, press, words
-from tests.support.signals import DOCKER_DOWN, KEY_ROTATION, UNRELATED, noting
+from tests.support.signals import DOCKER_DOWN, KEY_ROTATION, NEAR_MISS, UNRELATED, noting
 
 MANY = [*KEY_ROTATION, *DOCKER_DOWN, *UNRELATED, "No VPN", "Fonts blur", "Payroll rounds down"]
 
@@ -65,8 +65,7 @@ def test_a_sample_says_so_and_search_reaches_beyond_it(box, monkeypatch):
 
 
 def test_a_near_miss_is_settled_in_one_click(box, monkeypatch):
-    near = "Credentials used for releases expire and nobody explains key renewal"
-    box.run(2, noting(1, [*KEY_ROTATION[:2], near]))
+    box.run(2, noting(1, [*KEY_ROTATION[:2], NEAR_MISS]))
     press(open_page(box, monkeypatch, "clusters"), "Same problem")
     assert box.entry().evidence.signal_count == 3
 

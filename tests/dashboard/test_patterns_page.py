@@ -4,7 +4,15 @@ import pytest
 
 from signalbox.dashboard import cycles
 from tests.support.pages import finish, open_page, press, register, words
-from tests.support.signals import DOCKER_DOWN, KEY_ROTATION, at, execution, noting, scoring
+from tests.support.signals import (
+    DOCKER_DOWN,
+    KEY_ROTATION,
+    NEAR_MISS,
+    at,
+    execution,
+    noting,
+    scoring,
+)
 
 
 @pytest.fixture
@@ -34,8 +42,7 @@ def test_signals_older_than_the_first_window_are_not_all_clear(box, patterns):
 
 
 def test_a_near_miss_that_would_be_the_first_pattern_is_not_all_clear(box, patterns):
-    near = "Credentials used for releases expire and nobody explains key renewal"
-    box.send(noting(1, [*KEY_ROTATION[:2], near]))
+    box.send(noting(1, [*KEY_ROTATION[:2], NEAR_MISS]))
     assert "groups suggestions" in box.cli("run", "--as-of", at(2)).stdout
     page = patterns()
     assert "All clear" not in words(page)

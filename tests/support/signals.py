@@ -11,6 +11,8 @@ KEY_ROTATION = [
     "Missing steps for signing key rotation",
     "How to rotate the signing key is not documented anywhere",
 ]
+# The same problem as KEY_ROTATION, in words too far off to group by themselves.
+NEAR_MISS = "Credentials used for releases expire and nobody explains key renewal"
 DOCKER_DOWN = [
     "Docker daemon is not running in the sandbox",
     "Cannot connect to the Docker daemon in the sandbox",

@@ -8,10 +8,9 @@ from signalbox.workflows.queries.groups import get_group, notes_of
 from signalbox.workflows.queries.suggestions import suggestions
 from tests.support.box import TESTER
 from tests.support.judging import company_of, judge, open_entries, placed
-from tests.support.signals import DOCKER_DOWN, KEY_ROTATION, UNRELATED, noting, scoring
+from tests.support.signals import DOCKER_DOWN, KEY_ROTATION, NEAR_MISS, UNRELATED, noting, scoring
 
 KEYS = KEY_ROTATION[:4]
-NEAR_MISS = "Credentials used for releases expire and nobody explains key renewal"
 
 
 def group_of(box, text, dimension="tsg_gap"):
