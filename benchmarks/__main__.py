@@ -9,7 +9,7 @@ FULL_SIZE = {
     "intake": ["--million"],
     "grouping_speed": ["--older", "900000"],
     "latency": [],
-    "page_times": [],
+    "page_times": ["--uncached"],
 }
 
 
