@@ -21,12 +21,6 @@ from signalbox.model.words import counted
 from signalbox.store import Connection, entries, group_pages, groups, members, state, verdicts
 
 _COMPARED_WITH = 50
-_BY_WHOM = {
-    Tier.EMBEDDING: "Placed by embeddings",
-    Tier.RESTORED: "Restored from the registry",
-    Tier.JUDGE: "Placed by the judge",
-    Tier.PERSON: "Held here by a person's decision",
-}
 
 
 class _Counted(Value):
@@ -68,8 +62,23 @@ class NoteRow(_Counted):
     @property
     def why(self) -> str:
         if self.nearest is None or self.score is None:
-            return _BY_WHOM[self.tier]
-        return f"{_BY_WHOM[self.tier]}; {self.score:.2f} alike to “{self.nearest}”"
+            return _placed_by(self.tier)
+        return f"{_placed_by(self.tier)}; {self.score:.2f} alike to “{self.nearest}”"
+
+
+def _placed_by(tier: Tier) -> str:
+    # A match and not a table, so that mypy reports a tier that is left out.
+    match tier:
+        case Tier.EMBEDDING:
+            return "Placed by embeddings"
+        case Tier.FINGERPRINT:
+            return "Placed by its fingerprint in the transcripts"
+        case Tier.RESTORED:
+            return "Restored from the registry"
+        case Tier.JUDGE:
+            return "Placed by the judge"
+        case Tier.PERSON:
+            return "Held here by a person's decision"
 
 
 class Deciding(NamedTuple):
