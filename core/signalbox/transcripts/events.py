@@ -56,6 +56,11 @@ class ToolKind(StrEnum):
     """Opens or searches a path."""
     EDIT = "edit"
     OTHER = "other"
+    HOOK = "hook"
+    """A hook that crashed, which the agent never called. `tool` is its event, such as "Stop".
+
+    `target` is its command, or empty if the transcript does not show which of several it was.
+    """
 
 
 class CallStatus(StrEnum):
@@ -107,7 +112,12 @@ class Transcript:
 
     @property
     def calls(self) -> list[Call]:
-        return [event for event in self.events if isinstance(event, Call)]
+        """The calls that the agent made."""
+        return [e for e in self.events if isinstance(e, Call) and e.kind is not ToolKind.HOOK]
+
+    @property
+    def hook_crashes(self) -> list[Call]:
+        return [e for e in self.events if isinstance(e, Call) and e.kind is ToolKind.HOOK]
 
     @property
     def times(self) -> list[datetime]:

@@ -5,7 +5,15 @@ from dataclasses import dataclass, field
 from datetime import datetime
 from typing import NamedTuple
 
-from signalbox.transcripts.events import Call, Event, PersonSaid, Responded, SkillStarted, Tokens
+from signalbox.transcripts.events import (
+    Call,
+    Event,
+    PersonSaid,
+    Responded,
+    SkillStarted,
+    Tokens,
+    ToolKind,
+)
 
 Delegated = Callable[[Call], Sequence[Responded]]
 """The responses of the subagent that a call started, if it started one."""
@@ -70,7 +78,7 @@ def _uses(events: Sequence[Event]) -> list[_Use]:
                 current = None
             case SkillStarted() if not _only_loads(current, event):
                 uses.append(current := _Use(event))
-            case Call():
+            case Call() if event.kind is not ToolKind.HOOK:
                 pending.append(event)
             case Responded():
                 parts.setdefault(event.response_id, []).append(event)

@@ -36,7 +36,8 @@ class Miner:
         self, transcript: Transcript, skills: Mapping[str, str], fallback: datetime
     ) -> None:
         """`skills` are by call key. `fallback` dates what has no time."""
-        self._events, self._root = transcript.events, transcript.folder
+        self._events = [e for e in transcript.events if getattr(e, "kind", "") != "hook"]
+        self._root = transcript.folder
         self._skills, self._fallback = skills, fallback
         self._places = [n for n, event in enumerate(self._events) if isinstance(event, Call)]
         self._calls = transcript.calls

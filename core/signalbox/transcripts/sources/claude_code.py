@@ -52,6 +52,9 @@ _REFUSED = re.compile(r"(?:Error: )?(?:The user doesn't want to|User (?:rejected
 _CANCELLED = re.compile(
     r"(?:<tool_use_error>)?(?:Sibling tool call errored|Cancelled: parallel|\[Request interrupted)"
 )
+# The other errors of a Stop hook are its reasons to keep the agent working, which it means.
+_CRASHED = ("Failed with non-blocking", "Failed to run:", "JSON validation failed", "Hook script")
+_CRASH_HEADING = "Failed with non-blocking status code:"
 _LONGEST_FOLDER_NAME = 200  # Past this, the agent cuts the name and adds a hash.
 
 
@@ -60,15 +63,18 @@ class _Reader:
         self.transcript = Transcript(AGENT)
         self._events = self.transcript.events
         self._open: dict[str, tuple[Call, SkillStarted | None]] = {}
+        self._stop_crashes: dict[str, Call] = {}
 
     def take(self, record: Record) -> None:
         kind, message = record.get("type"), record_in(record.get("message"))
         if kind == "attachment":
-            self._queued(record, record_in(record.get("attachment")))
+            self._attachment(record, record_in(record.get("attachment")))
+        elif kind == "system" and record.get("subtype") == "stop_hook_summary":
+            self._stop_summary(record)
         if kind not in ("user", "assistant") or not message:
             return
         transcript = self.transcript
-        if not self._events:
+        if not transcript.session_id:
             transcript.is_subagent = record.get("isSidechain") is True
         transcript.session_id = name_in(record.get("sessionId")) or transcript.session_id
         transcript.folder = transcript.folder or text_in(record.get("cwd"))
@@ -150,14 +156,55 @@ class _Reader:
         if isinstance(last, SkillStarted) and last.is_typed:
             del self._events[-2:]
 
+    def _attachment(self, record: Record, attachment: Record) -> None:
+        if attachment.get("type") == "queued_command":
+            self._queued(record, attachment)
+        elif attachment.get("type") == "hook_non_blocking_error":
+            event, error = name_in(attachment.get("hookEvent")), text_in(attachment.get("stderr"))
+            crash = self._crash(record, event or "Hook", text_in(attachment.get("command")), error)
+            if event.endswith("Stop"):
+                self._stop_crashes[error.strip()] = crash
+
+    def _stop_summary(self, record: Record) -> None:
+        """Some versions write only this, and others repeat in it the crashes just before it."""
+        commands = [text_in(run.get("command")) for run in base.blocks_in(record.get("hookInfos"))]
+        errors = record.get("hookErrors")
+        for number, error in enumerate(map(text_in, errors) if isinstance(errors, list) else ()):
+            if crash := self._stop_crashes.get(error.strip()):
+                crash.target = crash.target or _command_behind(error, commands)
+            elif error.startswith(_CRASHED):
+                self._crash(record, "Stop", _command_behind(error, commands), error, number)
+        self._stop_crashes.clear()
+
+    def _crash(self, record: Record, event: str, command: str, error: str, number: int = 0) -> Call:
+        uuid, at = text_in(record.get("uuid")) or stable_id(record), base.time_in(record)
+        key = f"{uuid}:{number}"
+        crash = Call(uuid, key, at, event, ToolKind.HOOK, command, text_in(record.get("cwd")))
+        crash.finish(CallStatus.FAILED, error.removeprefix(_CRASH_HEADING).strip(), at)
+        self._events.append(crash)
+        return crash
+
     def _queued(self, record: Record, attachment: Record) -> None:
         """What a person typed while the agent was working."""
         is_prompt = attachment.get("commandMode", "prompt") == "prompt"
         is_machine = attachment.get("isMeta") or record.get("isSidechain") is True
-        if attachment.get("type") == "queued_command" and is_prompt and not is_machine:
+        if is_prompt and not is_machine:
             text = base.content_in(attachment.get("prompt")).strip()
             uuid = text_in(record.get("uuid")) or stable_id(record.get("timestamp"), text)
             self._typed(uuid, base.time_in(record), text)
+
+
+def _command_behind(error: str, commands: list[str]) -> str:
+    """Return the only command, or the one whose program and path the error names most."""
+    said = set(re.findall(r"[\w-]+", error))
+
+    def named(command: str) -> int:
+        parts = [word for n, word in enumerate(command.split()) if n == 0 or "/" in word]
+        return len(said.intersection(re.findall(r"[\w-]+", " ".join(parts))))
+
+    scores = {command: named(command) for command in commands}
+    best = [command for command, score in scores.items() if score == max(scores.values())]
+    return best[0] if len(best) == 1 else ""
 
 
 def _skill_name(value: object) -> str:
