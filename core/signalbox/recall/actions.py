@@ -84,7 +84,9 @@ def add_feed(
 
     actor.require(Role.ADMIN, "make the server fetch a feed")
     notebook_id = checked_name(notebook_id, "notebook")
-    feed = DueFeed(workspace_of(home, workspace), notebook_id, storable(url.strip()))
+    workspace = workspace_of(home, workspace)
+    notebook_id = _stored_id(home, workspace, notebook_id)
+    feed = DueFeed(workspace, notebook_id, storable(url.strip()))
     fetched = fetch_feed(feed.url)
     with home.store.write() as db:
         taken = notebooks.of_workspace(db, feed.workspace).get(notebook_id)
@@ -107,6 +109,7 @@ def remove_notebook(
 ) -> None:
     actor.require(Role.REVIEWER, "remove a notebook")
     workspace = workspace_of(home, workspace)
+    notebook_id = _stored_id(home, workspace, notebook_id)
     with home.store.write() as db:
         if not (notebook := notebooks.of_workspace(db, workspace).get(notebook_id)):
             raise NotFoundError(f"The workspace {workspace} has no notebook {notebook_id}.")
@@ -166,6 +169,7 @@ def _add(
 ) -> Added:
     actor.require(Role.OPERATOR, "add to a notebook")
     workspace, notebook_id = workspace_of(home, workspace), checked_name(notebook_id, "notebook")
+    notebook_id = _stored_id(home, workspace, notebook_id)
     place = stable_id(workspace, notebook_id)
     thread = stable_id(place, file) if file else None
     at = now()
@@ -184,6 +188,14 @@ def _add(
         removed=len(dropped),
         warnings=tuple(embed_pending(home, notebook_id=notebook_id)),
     )
+
+
+def _stored_id(home: Home, workspace: str, name: str) -> str:
+    """Return the id of the notebook that has this name in any letter case, or else the name."""
+    with home.store.read() as db:
+        known = notebooks.of_workspace(db, workspace)
+    alike = (other for other in known if other.casefold() == name.casefold())
+    return name if name in known else next(alike, name)
 
 
 def _open_topic(db: Connection, workspace: str, notebook_id: str) -> None:
