@@ -64,3 +64,21 @@ def test_a_call_that_is_only_on_a_desk_can_be_answered_and_masking_is_told(box):
     box.write("desks/builder/.signals/one.json", escalation(1, run_id="a"))
     answered = box.cli("escalations", "answer", "a", "Use ghp_" + "a1B2" * 9)
     assert (answered.exit_code, "The agent gets: Use [secret]" in answered.stderr) == (0, True)
+
+
+def test_waiting_says_which_question_is_answered_and_which_is_still_open(box):
+    box.send([escalation(n, run_id="a", reason=ask) for n, ask in enumerate(["Drop?", "Typo?"])])
+    drop, typo = (waiting["signal_id"] for waiting in box.json("escalations", "list"))
+    box.json("escalations", "answer", typo, "Yes")
+    printed = box.cli("escalations", "wait", "a").stdout
+    assert "Asked: Typo?\nAnswer: Yes" in printed
+    assert "Asked: Drop?\nNot answered yet" in printed
+    assert f"wait {drop[:12]}" in printed
+    still_open = box.json("escalations", "wait", "a")["open_questions"]
+    assert still_open == [{"signal_id": drop, "question": "Drop?"}]
+
+
+def test_every_action_finds_a_call_that_is_only_on_a_desk(box):
+    for command in ("claim", "snooze", "resolve"):
+        box.write(f"desks/builder/.signals/{command}.json", escalation(1, run_id=command))
+        assert [e["run_id"] for e in box.json("escalations", command, command)] == [command]

@@ -21,6 +21,7 @@ from signalbox.inbox.wait_for_answer import wait_for_answer
 from signalbox.model.actor import Actor, Role
 from signalbox.model.escalation import queued_cause
 from signalbox.model.time import now
+from signalbox.server.answers import WaitingAgent
 from tests.support.box import TESTER
 from tests.support.signals import at, escalation, execution
 
@@ -163,6 +164,23 @@ def test_a_resolve_is_taken_back_unless_more_has_happened(any_box):
     assert get_escalation(home, "a").state == "answered"
 
 
+def test_a_resolve_stands_once_its_agent_has_gone(any_box):
+    home, agent = any_box.home, WaitingAgent(any_box.home, [], None)
+    leavings = {
+        "waited": lambda run: wait_for_answer(home, run, 0),
+        "mcp": agent.collect,
+        "http": agent.look_up,
+        "finished": lambda run: any_box.send([done(2, run)]),
+    }
+    any_box.send([escalation(1, run_id=run) for run in leavings])
+    for run, leave in leavings.items():
+        resolved = act.resolve(home, [run], actor=TESTER)
+        leave(run)
+        with pytest.raises(StaleViewError, match=r"no longer waits|since reported done"):
+            act.unresolve(home, resolved, actor=TESTER)
+        assert get_escalation(home, run).state == "resolved"
+
+
 def test_a_runs_id_does_not_answer_different_requests_at_once(box):
     box.send([escalation(n, run_id="a", reason=ask) for n, ask in enumerate(["Typo?", "Drop?"])])
     box.send([escalation(n, run_id="again") for n in range(2)])
@@ -186,6 +204,11 @@ def test_a_finished_run_that_left_a_decision_waits_for_a_person(any_box):
     [
         *((said, False) for said in (None, "", "-", "None.", "N/A", "nothing (all merged)")),
         ("none - the work is complete", False),
+        ("None — needs operator sign-off", True),
+        ("nothing (the tests are not green)", True),
+        ("N/A. Someone must rotate the key", True),
+        ("No blockers,\nbut please confirm the price", True),
+        ("(waiting for legal)", True),
         ("None of the reviewers has access", True),
         ("No credentials for staging", True),
         ("等待批准", True),

@@ -37,7 +37,7 @@ def list_(
         raise typer.BadParameter("Give --snoozed or --closed, not both.")
     limit = limit or (None if as_json else 50)
     if closed:
-        show(closed_escalations(open_home(), limit), as_json, _print_queue)
+        show(closed_escalations(_up_to_date_home(), limit), as_json, _print_queue)
         return
     queue = open_escalations(_up_to_date_home(), limit=limit, snoozed=snoozed)
     show(queue.items, as_json, _print_queue)
@@ -83,7 +83,7 @@ def resolve(names: Ids, at: At = None, as_json: Json = False) -> None:
     from signalbox.model.actor import local_user
 
     show(
-        escalation_actions.resolve(open_home(), names, actor=local_user(), at=at),
+        escalation_actions.resolve(_up_to_date_home(), names, actor=local_user(), at=at),
         as_json,
         _print_queue,
     )
@@ -101,7 +101,8 @@ def claim(
     from signalbox.inbox import escalation_actions
     from signalbox.model.actor import local_user
 
-    claimed = escalation_actions.claim(open_home(), names, actor=local_user(), take_over=take_over)
+    home = _up_to_date_home()
+    claimed = escalation_actions.claim(home, names, actor=local_user(), take_over=take_over)
     show(claimed, as_json, _print_queue)
 
 
@@ -117,8 +118,8 @@ def snooze(
     from signalbox.model.actor import local_user
     from signalbox.model.time import parse_duration
 
-    length = parse_duration(duration)
-    snoozed = escalation_actions.snooze(open_home(), names, length, actor=local_user(), at=at)
+    length, home = parse_duration(duration), _up_to_date_home()
+    snoozed = escalation_actions.snooze(home, names, length, actor=local_user(), at=at)
     show(snoozed, as_json, _print_queue)
 
 
@@ -153,14 +154,16 @@ def _up_to_date_home() -> Home:
 
 
 def _print_answers(closed: ClosedEscalation) -> None:
-    if closed.answer and len(closed.answers) == 1:
+    if closed.answer and len(closed.answers) == 1 and not closed.open_questions:
         say(closed.answer)
         return
     for given in closed.answers:
         say(f"Asked: {given.question}\nAnswer: {given.answer}\n")
     if not closed.answer:
-        asked = f"Asked: {closed.cause}\n" if closed.answers else ""
-        say(f"{asked}Closed without an answer: {_state(closed)}.")
+        say(f"Asked: {closed.cause}\nClosed without an answer: {_state(closed)}.\n")
+    for asked in closed.open_questions:
+        command = f"signalbox escalations wait {asked.signal_id[:_SHOWN_ID_LENGTH]}"
+        say(f"Asked: {asked.question}\nNot answered yet. To wait for it: {command}\n")
 
 
 def _print_queue(queue: list[Escalation]) -> None:

@@ -50,14 +50,24 @@ def resolve(
 
 
 def unresolve(home: Home, resolved: Sequence[Escalation], *, actor: Actor) -> None:
-    """Take back a `resolve`. An answer cannot be: its agent may have it the moment it is stored."""
+    """Take back a `resolve` while its agent still waits.
+
+    An answer cannot be taken back: its agent may have it the moment it is stored.
+    """
     actor.require(Role.OPERATOR, "reopen an escalation")
     with home.store.write() as db:
         for was in resolved:
             present = named(db, was.signal_id, now())[0]
             if (present.version, present.state) != (was.version, EscalationState.RESOLVED):
                 raise StaleViewError("Nothing was undone: the escalation has changed since.")
-        escalations.change(db, [e.signal_id for e in resolved], closed_by=None, closed_at=None)
+            if present.delivered_at:
+                raise StaleViewError(
+                    f"Nothing was undone: {present.agent_name} has been told that it was closed, "
+                    "and no longer waits."
+                )
+        for reopened in _save(db, resolved, now(), closed_by=None, closed_at=None):
+            if not reopened.is_open:
+                raise StaleViewError(f"Nothing was undone: {_how_it_closed(reopened)}.")
 
 
 def claim(
@@ -121,7 +131,7 @@ def _change(home: Home, targets: Targets, at: datetime, **columns: object) -> li
 
 
 def _save(
-    db: Connection, found: list[Escalation], at: datetime, **columns: object
+    db: Connection, found: Sequence[Escalation], at: datetime, **columns: object
 ) -> list[Escalation]:
     ids = [escalation.signal_id for escalation in found]
     escalations.change(db, ids, **columns)

@@ -23,17 +23,22 @@ class WaitingAgent:
     """Is tried first."""
 
     def look_up(self, name: str) -> AnsweredEscalation:
+        """Return the latest with all answers. Whoever reads that it was resolved stops waiting."""
         found = self._find(name)
+        if found[0].is_undelivered and not found[0].answer and self._is_own(found[0]):
+            mark_delivered(self.home, [found[0].signal_id])
+            found = self._find(name)
         return AnsweredEscalation(**dict(found[0]), answers=_replies(found))
 
     def has_news(self, name: str) -> bool:
         found = self._find(name)
-        return not found[0].is_open or bool(self._owed(found))
+        is_answer_owed = any(e.answer and e.is_undelivered and self._is_own(e) for e in found)
+        return not found[0].is_open or is_answer_owed
 
     def collect(self, name: str) -> Answer:
         """Its answers then count as delivered, and the hook skips them."""
         found = self._find(name)
-        if owed := self._owed(found):
+        if owed := [e.signal_id for e in found if e.is_undelivered and self._is_own(e)]:
             # Marked before they are read, since a person may take back one that is not yet marked.
             mark_delivered(self.home, owed)
             found = self._find(name)
@@ -57,9 +62,6 @@ class WaitingAgent:
             if self.usual_project:
                 return find_escalations(self.home, name, [self.usual_project])
         return []
-
-    def _owed(self, found: Sequence[Escalation]) -> list[str]:
-        return [e.signal_id for e in found if e.answer and not e.delivered_at and self._is_own(e)]
 
     def _is_own(self, escalation: Escalation) -> bool:
         if not (self.session_id and (raised_in := escalation.session_id)):

@@ -120,7 +120,7 @@ def change(db: Connection, signal_ids: Iterable[str], **columns: object) -> None
 
 
 def mark_delivered(db: Connection, signal_ids: Iterable[str], at: datetime) -> None:
-    owed = update(escalations).where(_own.answer.is_not(None), _own.delivered_at.is_(None))
+    owed = update(escalations).where(_own.closed_by.is_not(None), _own.delivered_at.is_(None))
     for batch in batches(signal_ids):
         db.execute(owed.where(_own.signal_id.in_(batch)).values(delivered_at=at))
 
