@@ -22,7 +22,8 @@ def pair_by_time(
             continue
         while waiting and signal.at - waiting[-1].at <= PAIRING_REACH:
             run = paired.get(waiting.pop().run_key)
-            if run and run.quality_rating is None:
+            # Its id may have been used again since, for work that this outcome never saw.
+            if run and run.quality_rating is None and run.at - signal.at <= PAIRING_REACH:
                 rated = run._replace(quality_rating=signal.quality_rating, paired_by="time")
                 paired[run.run_key] = rated
                 break

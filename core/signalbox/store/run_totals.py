@@ -3,10 +3,11 @@
 from collections.abc import Sequence
 from typing import Any
 
-from sqlalchemy import Connection, select, text, update
+from sqlalchemy import Connection, func, select, text, update
 
 from signalbox.model.intake import Arrival
 from signalbox.model.signal import EXECUTION, OUTCOME, PARTNERSHIP, UNKNOWN_AGENT, WORK_TYPES
+from signalbox.store import ratings
 from signalbox.store.bulk import execute_many
 from signalbox.store.sql import batches
 from signalbox.store.tables.signals import runs, signals
@@ -51,16 +52,17 @@ _FOLLOWS_RUN = text("follows_run")  # Spelled as in its partial index, or SQLite
 def add(db: Connection, new: Sequence[tuple[Arrival, int]], skill_from_agent: bool) -> None:
     """Fold in signals that were just stored, each with its time in microseconds."""
     work = [_work_row(s, at, skill_from_agent) for s, at in new if s.signal_type in WORK_TYPES]
-    ratings: list[tuple[Any, ...]] = [
+    rated: list[tuple[Any, ...]] = [
         (s.run_key, s.run_id, s.quality, None if s.quality is None else at, s.recovery)
         for s, at in new
         if s.signal_type in (OUTCOME, PARTNERSHIP)
     ]
     execute_many(db, _FOLD_WORK, work)
-    execute_many(db, _FOLD_RATING, ratings)
-    if db.scalar(select(signals.c.run_key).where(_FOLLOWS_RUN).limit(1)):
-        for keys in batches({row[0] for row in (*work, *ratings)}):
-            _date_outcomes(db, keys)
+    execute_many(db, _FOLD_RATING, rated)
+    has_undated = db.scalar(select(signals.c.run_key).where(_FOLLOWS_RUN).limit(1))
+    for keys in batches({row[0] for row in (*work, *rated)}):
+        dated = _date_outcomes(db, keys) if has_undated else ()
+        ratings.rate_again(db, {*dated, *ratings.followed_by_work(db, keys)})
 
 
 def _work_row(signal: Arrival, at: int, skill_from_agent: bool) -> tuple[Any, ...]:
@@ -85,30 +87,24 @@ def _work_row(signal: Arrival, at: int, skill_from_agent: bool) -> tuple[Any, ..
     )
 
 
-def _date_outcomes(db: Connection, run_keys: Sequence[str]) -> None:
-    """Move undated outcomes to their run's time, and see again which rating is the latest."""
+def _date_outcomes(db: Connection, run_keys: Sequence[str]) -> Sequence[str]:
+    """Move undated outcomes to their run's time, and return the keys of the runs that have any."""
     undated = select(signals.c.run_key).where(_FOLLOWS_RUN, signals.c.run_key.in_(run_keys))
     has_time = runs.c.run_key.in_(undated) & runs.c.last_at.is_not(None)
     if not (keys := db.scalars(select(runs.c.run_key).where(has_time)).all()):
-        return
-    same_run = runs.c.run_key == signals.c.run_key
-    run_time = select(runs.c.last_at).where(same_run).scalar_subquery()
+        return keys
+    work = signals.alias()
+    # An outcome cannot be about work that was done after it arrived.
+    before_it_arrived = select(func.max(work.c.occurred_at)).where(
+        work.c.run_key == signals.c.run_key,
+        work.c.signal_type.in_(WORK_TYPES),
+        work.c.occurred_at <= signals.c.received_at,
+    )
+    latest = select(runs.c.last_at).where(runs.c.run_key == signals.c.run_key)
+    run_time = func.coalesce(before_it_arrived.scalar_subquery(), latest.scalar_subquery())
     db.execute(
         update(signals)
         .where(_FOLLOWS_RUN, signals.c.run_key.in_(keys))
         .values(occurred_at=run_time)
     )
-    latest = (
-        select(signals)
-        .where(same_run, signals.c.quality.is_not(None))
-        .order_by(signals.c.occurred_at.desc(), signals.c.quality.desc())
-        .limit(1)
-    )
-    db.execute(
-        update(runs)
-        .where(runs.c.run_key.in_(keys))
-        .values(
-            quality=latest.with_only_columns(signals.c.quality).scalar_subquery(),
-            quality_at=latest.with_only_columns(signals.c.occurred_at).scalar_subquery(),
-        )
-    )
+    return keys

@@ -24,6 +24,7 @@ from signalbox.model.actor import SIGNALBOX
 from signalbox.model.observation import OBSERVED_SOURCE
 from signalbox.model.run import Run, Tally
 from signalbox.model.signal import ESCALATION, EXECUTION, OUTCOME, PARTNERSHIP, WORK_TYPES
+from signalbox.store.ratings import is_superseded
 from signalbox.store.tables.base import from_micros
 from signalbox.store.tables.signals import runs, signals
 
@@ -144,7 +145,7 @@ def _each_run(after: datetime, until: datetime) -> Select[*tuple[Any, ...]]:
 
 
 def _latest(score: str, signal_type: str, until: datetime) -> ColumnElement[Any]:
-    """A run's latest score. Only a run scored again after `until` needs its signals searched."""
+    """A run's latest score. Only a run that went on after `until` needs its signals searched."""
     own = signals.alias()
     search = (
         select(own.c[score])
@@ -153,4 +154,10 @@ def _latest(score: str, signal_type: str, until: datetime) -> ColumnElement[Any]
         .order_by(own.c.occurred_at.desc(), own.c[score].desc())
         .limit(1)
     )
-    return case((runs.c[f"{score}_at"] > until, search.scalar_subquery()), else_=runs.c[score])
+    went_on = runs.c[f"{score}_at"] > until
+    if signal_type == OUTCOME:
+        search, went_on = (
+            search.where(~is_superseded(own, until)),
+            went_on | (runs.c.last_at > until),
+        )
+    return case((went_on, search.scalar_subquery()), else_=runs.c[score])

@@ -86,10 +86,13 @@ def time_of_nth_newest(db: Connection, n: int) -> datetime | None:
 
 def body_field(db: Connection, name: str) -> ColumnElement[str]:
     """A text field of the signal that has no column."""
-    body = signals.c.body
-    as_json = type_coerce(body, JSON) if db.dialect.name == "sqlite" else cast(body, JSON)
-    field: ColumnElement[str] = as_json[name].as_string()
+    field: ColumnElement[str] = json_body(db)[name].as_string()
     return field
+
+
+def json_body(db: Connection) -> ColumnElement[Any]:
+    body = signals.c.body
+    return type_coerce(body, JSON) if db.dialect.name == "sqlite" else cast(body, JSON)
 
 
 def _fetch(db: Connection, query: Select[*tuple[Any, ...]]) -> list[StoredSignal]:

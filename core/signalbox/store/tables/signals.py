@@ -66,7 +66,7 @@ runs = Table(
     Column("skill", Text, Computed("coalesce(named_skill, agent_skill)", persisted=True)),
     Column("confidence", Double),  # From execution signals.
     Column("confidence_at", Instant),
-    Column("quality", Double),  # From outcomes.
+    Column("quality", Double),  # From outcomes that later work has not superseded.
     Column("quality_at", Instant),
     Column("recovery", Double),  # An outcome's `continuation.recovery_rating`.
     Column("tokens", BigInteger),  # In and out together.
