@@ -10,6 +10,7 @@ from signalbox.model import time
 from signalbox.model.actor import Actor, Role
 from signalbox.model.entry import Move
 from signalbox.triage.entry_actions import move_entry, register_group
+from signalbox.triage.entry_queries import unregistered
 from tests.support.box import TESTER
 from tests.support.signals import (
     DOCKER_DOWN,
@@ -144,6 +145,19 @@ def test_the_monitoring_list_is_capped_and_says_so(box):
     box.configure("monitoring_limit = 1")
     report = box.run(2, noting(1, UNRELATED, "recurring_pattern"))
     assert (len(report.patterns), report.more_monitored) == (1, 2)
+
+
+def test_a_few_unsure_runs_among_many_are_monitored_until_they_are_a_tenth(box):
+    report = box.run(2, [s for skill in "abc" for s in scoring(1, [3] * 5 + [5] * 55, skill)])
+    assert {(p.state, p.severity, p.detail) for p in report.patterns} == {
+        ("monitoring", "LOW", "5 of 60 runs (8%) had confidence of 3 or less")
+    }
+    assert (box.entries(), [a for a in report.advice if "struggling" in a]) == ([], [])
+    assert len(unregistered(box.home, report).monitored) == 3
+    [raised] = having(box.run(3, scoring(2.5, [3] * 2, "a")).patterns, skills=("a",))
+    assert (raised.state, raised.severity) == ("new", "CRITICAL")
+    [calm] = having(box.run(4, scoring(3.5, [5] * 20, "a")).patterns, skills=("a",))
+    assert (calm.state, calm.severity) == ("monitoring", "LOW")
 
 
 def test_a_minimum_share_is_advised_when_most_skills_struggle(box):

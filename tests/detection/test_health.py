@@ -22,6 +22,8 @@ def runs(confidences, qualities=None, escalated=0):
     ("given", "finding"),
     [
         (runs([3] * 5 + [5] * 5), "5 of 10 runs (50%) had confidence of 3 or less"),
+        (runs([3] * 5 + [5] * 45), "5 of 50 runs (10%) had confidence of 3 or less"),
+        (runs([3] * 5 + [5] * 46), None),
         (runs([3] * 4 + [5]), None),
         (runs([None] * 5), None),
         (runs([5] * 5, escalated=3), "3 of 5 runs (60%) escalated"),

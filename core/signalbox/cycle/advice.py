@@ -12,6 +12,7 @@ from signalbox.model.words import counted
 from signalbox.store import Connection, runs
 
 _FEWEST_SKILLS = 3
+_ADVISED_SHARE = 0.3
 
 
 def advise(home: Home, db: Connection, found: Survey) -> Iterator[str]:
@@ -31,13 +32,13 @@ def advise(home: Home, db: Connection, found: Survey) -> Iterator[str]:
             'Set `window` in signalbox.toml, or `window = "auto"` to follow the volume.'
         )
     skills = sum(skill is not None for skill in found.health.latest)
-    struggling = sum(s.pattern.rule is HealthRule.STRUGGLING for s in found.sightings)
+    struggling = sum(s.pattern.rule is HealthRule.STRUGGLING and s.pattern.crossed for s in found.sightings)
     if (
         skills >= _FEWEST_SKILLS
         and 2 * struggling > skills
-        and not home.settings.health.min_low_share
+        and home.settings.health.min_low_share < _ADVISED_SHARE
     ):
         yield (
-            f"`struggling` fires on {struggling} of {skills} skills. A few low scores are normal "
-            "among many runs: consider `min_low_share = 0.3` under [health]."
+            f"`struggling` fires on {struggling} of {skills} skills. If such scores are usual "
+            f"for your agents, consider `min_low_share = {_ADVISED_SHARE}` under [health]."
         )

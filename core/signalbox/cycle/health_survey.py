@@ -6,7 +6,7 @@ from datetime import datetime
 
 from signalbox.cycle.sighting import Sighting
 from signalbox.detection import health
-from signalbox.detection.patterns import health_pattern
+from signalbox.detection.patterns import health_pattern, low_confidence_pattern
 from signalbox.detection.scope import CycleScope
 from signalbox.model.entry import Entry, HealthRule, Status
 from signalbox.model.pattern import PatternState
@@ -28,7 +28,11 @@ class HealthSurvey:
         low = [skill for skill in named if health.may_be_declining(named[skill], self._rules)]
         before = self._confidences_before(db, low)
         for skill, theirs in named.items():
-            for rule, finding in health.fired_rules(theirs, before[skill], self._rules).items():
+            fired = health.fired_rules(theirs, before[skill], self._rules)
+            few = health.low_confidence(theirs, self._rules)
+            if few and HealthRule.STRUGGLING not in fired:
+                yield Sighting(low_confidence_pattern(skill, few, theirs))
+            for rule, finding in fired.items():
                 pattern = health_pattern(skill, rule, finding, theirs)
                 if entry := entries.get(pattern.subject):
                     pattern = pattern.but(state=self._state_of(db, entry, skill, rule))

@@ -38,14 +38,21 @@ def fired_rules(runs: Sequence[Run], before: Tally, rules: HealthRules) -> dict[
 def struggling(runs: Sequence[Run], rules: HealthRules) -> str | None:
     if len(runs) < rules.min_runs:
         return None
-    low = sum(n for score, n in _confidences(runs).items() if score <= rules.low_confidence)
-    escalated = sum(run.escalated_at is not None for run in runs)
+    low, escalated = _low_runs(runs, rules), sum(run.escalated_at is not None for run in runs)
     findings = []
-    if low >= rules.min_low_runs and low >= _exact(rules.min_low_share) * len(runs):
-        findings.append(f"{_share(low, runs)} had confidence of {rules.low_confidence:g} or less")
+    if low >= _exact(rules.min_low_share) * len(runs) and (said := low_confidence(runs, rules)):
+        findings.append(said)
     if 2 * escalated > len(runs):
         findings.append(f"{_share(escalated, runs)} escalated")
     return "; ".join(findings) or None
+
+
+def low_confidence(runs: Sequence[Run], rules: HealthRules) -> str | None:
+    """Describe the runs with low confidence if there are enough of them, whatever their share."""
+    low = _low_runs(runs, rules)
+    if len(runs) < rules.min_runs or low < rules.min_low_runs:
+        return None
+    return f"{_share(low, runs)} had confidence of {rules.low_confidence:g} or less"
 
 
 def declining(runs: Sequence[Run], scores_before: Tally, rules: HealthRules) -> str | None:
@@ -78,6 +85,10 @@ def overconfident(runs: Sequence[Run], rules: HealthRules) -> str | None:
         f"Mean confidence {float(confidence):.1f} against mean quality {float(quality):.1f} "
         f"over {len(pairs)} rated runs"
     )
+
+
+def _low_runs(runs: Sequence[Run], rules: HealthRules) -> int:
+    return sum(n for score, n in _confidences(runs).items() if score <= rules.low_confidence)
 
 
 def _confidences(runs: Sequence[Run]) -> Tally:

@@ -52,6 +52,19 @@ def health_pattern(skill: str, rule: HealthRule, finding: str, runs: Sequence[Ru
     )
 
 
+def low_confidence_pattern(skill: str, finding: str, runs: Sequence[Run]) -> Pattern:
+    """Return a monitored pattern for low scores that are too small a share to be `struggling`."""
+    pattern = health_pattern(skill, HealthRule.STRUGGLING, finding, runs)
+    return pattern.but(
+        state=PatternState.MONITORING,
+        summary=f"A few runs of {skill} have low confidence",
+        severity=Severity.LOW,
+        # Under the rule's own subject it would be reported with an earlier entry's severity.
+        subject=f"monitored:{pattern.subject}",
+        crossed=False,
+    )
+
+
 def rank(pattern: Pattern) -> tuple[int, int, float, str]:
     """Most severe first; then most runs; then the runs that went worst."""
     score = mean_score([pattern.mean_confidence, pattern.mean_quality])

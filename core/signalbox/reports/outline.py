@@ -51,7 +51,7 @@ def sections(report: Report) -> list[Section]:
         Section("What fixes have saved", saved),
         Section("Groups to review", _patterns(report.having(PatternState.NEEDS_REVIEW))),
         Section(
-            "Monitoring: one run short of the threshold",
+            "Monitoring: short of the threshold",
             _patterns(report.having(PatternState.MONITORING)),
             report.more_monitored,
         ),

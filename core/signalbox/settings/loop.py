@@ -62,7 +62,8 @@ class HealthRules(Value):
     min_runs: Threshold = 5
     low_confidence: float = Field(default=3, ge=1, le=5)
     min_low_runs: Threshold = 5
-    min_low_share: Share = 0
+    min_low_share: Share = 0.1
+    """A few low scores are inevitable in a busy skill. Below this share they are only monitored."""
     max_drop: float = Field(default=1.0, ge=0)
     max_gap: float = Field(default=1.0, ge=0)
 

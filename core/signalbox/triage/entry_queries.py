@@ -130,7 +130,7 @@ def unregistered(home: Home, report: Report) -> Unregistered:
     return Unregistered(
         [p for p in to_review if p.group_id in left and not _is_reviewed(p, left[p.group_id])],
         [p for p in report.slow_burners if p.group_id in left],
-        [p for p in monitored if p.group_id in left],
+        [p for p in monitored if p.rule or p.group_id in left],
     )
 
 

@@ -21,7 +21,7 @@ def show_forecasts(home: Home, actor: Actor) -> None:
         empty.all_clear("No group is close to its threshold.")
         return
     if monitored:
-        st.subheader("One run short of the threshold", anchor=False)
+        st.subheader("Short of the threshold", anchor=False)
         more = report.more_monitored
         st.caption(
             "The forecast is when one more run is due at the group's rate so far. It rests on "
