@@ -25,7 +25,12 @@ with st.container(horizontal=True, vertical_alignment="bottom"):
     view = filters.switch("View", "view", VIEWS)
     result = scope.choose(home)
 
-if view == "worst":
+if not result.overall.runs:
+    st.info(
+        "No run here has reported on itself, so there is no confidence to check. Runs that only a "
+        "transcript or a log shows are left out. `signalbox init` teaches agents to report."
+    )
+elif view == "worst":
     runs.worst_pairs(home, result.pairs)
 elif view == "unrated":
     runs.unrated(home, actor, result.unrated)

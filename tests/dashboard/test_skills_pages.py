@@ -35,6 +35,23 @@ def test_empty_pages_say_what_is_missing(box, open_page):
     assert "No handoff" in words(open_page("calibration", view="handoffs"))
 
 
+def test_calibration_claims_nothing_about_runs_that_it_does_not_have(box, open_page):
+    box.send([execution(1)])
+    log(box.home, uses("logged", 1))
+    for view in ("gap", "worst", "unrated", "handoffs"):
+        [said] = open_page("calibration", view=view, skill="logged").info
+        assert said.value.startswith("No run here has reported on itself")
+    assert "No run has both" in words(open_page("calibration", view="worst"))
+
+
+def test_long_names_are_shortened_so_that_they_still_differ():
+    ends = ["engineering-toolkit:workflows:review", "engineering-toolkit:workflows:release"]
+    middles = [f"engineering-{team}-toolkit:workflows:deploy" for team in ("web", "ops")]
+    short = labels.short_names(["docs", *ends, *middles], 24)
+    assert len(set(short.values())) == 5
+    assert [short["docs"], short[ends[0]]] == ["docs", "engineer…orkflows:review"]
+
+
 def test_a_skill_with_nothing_known_but_its_name(box, open_page):
     log(box.home, uses("bare", 1))
     assert "No skill has both a rating and a token cost" in words(open_page("skills"))
@@ -107,7 +124,7 @@ def test_a_filter_that_matches_nothing_shows_nothing(box, open_page):
     box.send([execution(1, "Deploy", "a"), execution(1, "lint", "b")])
     box.send([outcome(2, "a", 1), outcome(2, "b", 5)])
     assert open_page("calibration", skill="DEPLOY").metric[2].value == "1"
-    assert "No run has both" in words(open_page("calibration", skill="misspelt"))
+    assert "No run here" in words(open_page("calibration", skill="misspelt"))
     assert "No skill matches" in words(open_page("skills", task_type="misspelt"))
 
 

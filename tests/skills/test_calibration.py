@@ -70,7 +70,7 @@ def test_pages_can_keep_to_the_latest_runs(box):
 
 
 def test_an_empty_home_says_what_to_do(box):
-    assert "Rate finished runs" in box.cli("calibration").stdout
+    assert "`signalbox init`" in box.cli("calibration").stdout
     assert "skills import" in box.cli("skills", "list").stdout
     assert box.json("skills", "advise") == []
 

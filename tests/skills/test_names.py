@@ -56,3 +56,20 @@ def test_a_decision_holds_when_the_full_name_turns_up(home):
     log(home, uses("tools:release", 1, day=3))
     board = list_skills(home, at(4))
     assert (board.alerts, len(board.closed_alerts)) == ([], 1)
+
+
+def test_a_name_with_two_colons_loses_only_its_plugin(home):
+    log(home, uses("review", 1), uses("workflows:review", 2), uses("kit:workflows:review", 4))
+    assert used(home) == {"review": 1, "kit:workflows:review": 6}
+    log(home, uses("other:workflows:review", 8))
+    listed = used(home)
+    assert len(listed) == 4
+    for name, total in listed.items():
+        opened = skill_detail(home, name, at(9)).fitness
+        assert (opened.skill_name, opened.total_uses) == (name, total)
+
+
+def test_one_run_under_two_names_with_colons_is_one_row(box):
+    log(box.home, uses("kit:workflows:review", 1, tokens=7, session_id="s"))
+    box.send([execution(1, "workflows:review") | {"session_id": "s"}])
+    assert performance(box.home, "token_cost") == [(7,)]

@@ -79,7 +79,10 @@ def print_decision(alert: Alert) -> None:
 
 
 def print_calibration(result: Calibration) -> None:
-    if not result.pairs:
+    if not result.overall.runs:
+        say("No run has reported on itself, so there is no confidence to check.")
+        say("`signalbox init` teaches agents to report.")
+    elif not result.pairs:
         say("No run has both a confidence and an outcome yet. Rate finished runs in the")
         say("dashboard, or with `signalbox signal outcome`.")
     else:

@@ -32,7 +32,9 @@ def advise(home: Home, db: Connection, found: Survey) -> Iterator[str]:
             'Set `window` in signalbox.toml, or `window = "auto"` to follow the volume.'
         )
     skills = sum(skill is not None for skill in found.health.latest)
-    struggling = sum(s.pattern.rule is HealthRule.STRUGGLING and s.pattern.crossed for s in found.sightings)
+    struggling = sum(
+        s.pattern.rule is HealthRule.STRUGGLING and s.pattern.crossed for s in found.sightings
+    )
     if (
         skills >= _FEWEST_SKILLS
         and 2 * struggling > skills

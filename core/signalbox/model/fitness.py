@@ -54,13 +54,14 @@ class SkillFitness(Metrics):
     health: SkillHealth | None = None
     pareto_status: ParetoStatus | None = None
     on_frontier: bool | None = None
-    """None for a skill that is not classified."""
+    """None for a skill that is not classified, or seems to beat another on too few ratings."""
     beaten_by: str | None = None
 
 
 class AlertKind(StrEnum):
     RECENT_DROP = "recent_drop"
     QUALITY_DROP = "quality_drop"
+    FAILING = "failing"
     COST_OUTLIER = "cost_outlier"
     NEW_CHAMPION = "new_champion"
     UNUSED = "unused"

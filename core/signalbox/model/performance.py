@@ -29,6 +29,11 @@ def short_name(skill: str) -> str:
     return skill.partition(":")[2] or skill
 
 
+def last_part(skill: str) -> str:
+    """Return what a skill's short and full names both end in, however many colons they have."""
+    return skill.rpartition(":")[2]
+
+
 def may_be_one_skill(one: str, other: str | None) -> bool:
     """Within one run or session, a short name means the full one beside it."""
     return other is not None and (one in (other, short_name(other)) or short_name(one) == other)

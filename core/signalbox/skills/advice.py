@@ -42,6 +42,7 @@ _FOR_SEVERITY = {Severity.CRITICAL: Urgency.CRITICAL_PATTERN, Severity.HIGH: Urg
 _FOR_ALERT = {
     AlertKind.RECENT_DROP: (Urgency.FALLING_QUALITY, "Find out why its quality fell"),
     AlertKind.QUALITY_DROP: (Urgency.LOW_QUALITY, "Raise its quality, or stop sending it work"),
+    AlertKind.FAILING: (Urgency.LOW_QUALITY, "Find out why its runs fail"),
     AlertKind.COST_OUTLIER: (Urgency.HIGH_COST, "Cut its token cost"),
     AlertKind.NEW_CHAMPION: (Urgency.BETTER_SKILL, "Consider making it the default"),
     AlertKind.UNUSED: (Urgency.UNUSED, "Retire it, or find out why it is not chosen"),

@@ -19,10 +19,13 @@ def advise(home: Home, as_of: datetime | None = None, *, skill: str | None = Non
     with home.store.read() as db:
         assessment = assess(home, db, as_of)
         skills, name = assessment.figures.skills, assessment.figures.names.full(skill)
-        wanted = {name} - assessment.retired
+        wanted, classified = (
+            {name} - assessment.retired,
+            pareto.classify(skills, assessment.retired),
+        )
         raised, entries = assessment.alerts[0], assessment.entries
     gaps = gaps_by_skill(home, assessment.figures.names, as_of)
-    advice = rank_advice(pareto.classify(skills), raised, entries, gaps, wanted)
+    advice = rank_advice(classified, raised, entries, gaps, wanted)
     if not advice and name not in skills:
         raise NotFoundError(f"No run of the skill {name!r} is stored.")
     return advice
@@ -53,5 +56,6 @@ def advised_board(
         elif not owner:  # A routine can have a problem before it has a run.
             wanted.update(name for entry in entries for name in entry.evidence.affected_skills)
         wanted -= assessment.retired
+        classified = pareto.classify(compared.skills, assessment.retired)
     gaps = gaps_by_skill(home, assessment.figures.names, as_of)
-    return board, rank_advice(pareto.classify(compared.skills), raised, entries, gaps, wanted)
+    return board, rank_advice(classified, raised, entries, gaps, wanted)

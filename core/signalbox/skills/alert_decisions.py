@@ -101,6 +101,8 @@ def still_holds(
             return since.ratings.drop(rules) is None
         case AlertKind.QUALITY_DROP if is_changed:
             return not alerts.is_low(since.metrics, rules)
+        case AlertKind.FAILING if is_changed:
+            return since.ratings.failures(rules.min_uses) is None
         case AlertKind.COST_OUTLIER if is_changed and since.metrics.total_uses >= rules.min_uses:
             return not alerts.is_dear(since.metrics, typical_cost, rules)
         case _:

@@ -23,9 +23,12 @@ def find_alerts(
     typical_cost = median_cost(skills)
     alerts = []
     for name, skill in skills.items():
+        fell, low = _recent_drop(ratings[name], rules), _quality_drop(skill, ratings[name], rules)
         messages = {
-            AlertKind.RECENT_DROP: _recent_drop(ratings[name], rules),
-            AlertKind.QUALITY_DROP: _quality_drop(skill, ratings[name], rules),
+            AlertKind.RECENT_DROP: fell,
+            AlertKind.QUALITY_DROP: low,
+            # A poor rating is also a failure, and would otherwise be raised twice.
+            AlertKind.FAILING: None if fell or low else _failing(ratings[name], rules),
             AlertKind.COST_OUTLIER: _cost_outlier(skill, typical_cost, rules),
             AlertKind.UNUSED: _unused(skill, rules, as_of),
         }
@@ -70,6 +73,10 @@ def _quality_drop(skill: Metrics, ratings: RatingHistory, rules: AlertRules) -> 
     return said
 
 
+def _failing(ratings: RatingHistory, rules: AlertRules) -> str | None:
+    return f"{failures}." if (failures := ratings.failures(rules.min_uses)) else None
+
+
 def _cost_outlier(skill: Metrics, typical_cost: float | None, rules: AlertRules) -> str | None:
     if not is_dear(skill, typical_cost, rules):
         return None
@@ -89,6 +96,8 @@ def _unused(skill: Metrics, rules: AlertRules, as_of: datetime) -> str | None:
 def _new_champions(
     task_type: str, rivals: Skills, configured: str | None, rules: AlertRules
 ) -> Iterator[Alert]:
+    if not rivals:
+        return
     most_used = min(rivals, key=lambda n: (-rivals[n].total_uses, rivals[n].first_used, n))
     default_name = configured or most_used
     default = rivals.get(default_name)

@@ -5,13 +5,14 @@ from functools import cached_property
 
 from signalbox.home import Home
 from signalbox.model.entry import Entry
-from signalbox.model.fitness import Alert, AlertDecision, AlertKind, SkillHealth
+from signalbox.model.fitness import Alert, AlertDecision, AlertKind, Metrics, SkillHealth
 from signalbox.skills import alerts
 from signalbox.skills.alert_decisions import ALERT_DECISION, AlertDecisions, RunsSince, still_holds
+from signalbox.skills.coverage import unexamined_skills
 from signalbox.skills.figures import SkillFigures
 from signalbox.skills.health import HealthFacts, judge_health
 from signalbox.skills.metrics import metrics_by, ratings_of
-from signalbox.store import Connection, cycles, decisions, entries, skill_log
+from signalbox.store import Connection, decisions, entries, skill_log
 
 
 class Assessment:
@@ -30,7 +31,7 @@ class Assessment:
         found = alerts.find_alerts(
             figures.skills,
             self._ratings,
-            {task: figures.within(task).skills for task in figures.values("task_type")},
+            {task: self._live(figures.within(task)) for task in figures.values("task_type")},
             {task: figures.names.full(skill) for task, skill in defaults.items()},
             self._settings.alerts,
             figures.as_of,
@@ -63,18 +64,20 @@ class Assessment:
         for entry in self.entries:
             for name in entry.evidence.affected_skills:
                 affecting[name].append(entry)
-        examined = cycles.examined(self._db)
-        until = examined.last if examined else None
+        unexamined = unexamined_skills(self._db, self.figures, self._settings.skills)
         return {
             name: judge_health(
                 HealthFacts(
-                    skill, self._ratings[name], affecting[name], until, name in self.retired
+                    self._ratings[name], affecting[name], unexamined.get(name), name in self.retired
                 ),
                 self._settings.alerts,
                 self.figures.as_of,
             )
-            for name, skill in self.figures.skills.items()
+            for name in self.figures.skills
         }
+
+    def _live(self, figures: SkillFigures) -> dict[str, Metrics]:
+        return {name: skill for name, skill in figures.skills.items() if name not in self.retired}
 
     def _with_full_names(self, entry: Entry) -> Entry:
         named = entry.evidence.affected_skills
@@ -86,7 +89,9 @@ class Assessment:
     def _holds(self, decision: AlertDecision, alert: Alert) -> bool:
         since = None
         if later := self.figures.since(self._db, alert.skill, decision.at):
-            ratings = self._ratings[alert.skill]._replace(overall=ratings_of(later))
+            ratings = self._ratings[alert.skill]
+            outcomes = [(at, outcome) for at, outcome in ratings.outcomes if at > decision.at]
+            ratings = ratings._replace(overall=ratings_of(later), outcomes=outcomes)
             since = RunsSince(metrics_by(later, "skill_name")[alert.skill], ratings)
         typical_cost = alerts.median_cost(self.figures.skills)
         return still_holds(decision.verdict, alert.kind, since, typical_cost, self._settings.alerts)

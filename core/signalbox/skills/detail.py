@@ -2,11 +2,12 @@
 
 from dataclasses import dataclass
 from datetime import datetime, timedelta
+from itertools import dropwhile, islice, takewhile
 
 from signalbox.errors import NotFoundError
 from signalbox.home import Home
 from signalbox.model.calibration import GapSummary
-from signalbox.model.entry import Entry, EntryKind, Move
+from signalbox.model.entry import Entry, EntryKind, Move, Status
 from signalbox.model.fitness import Advice, Alert, Metrics, SkillFitness, SkillHealth
 from signalbox.model.time import parse_duration
 from signalbox.skills import gaps, pareto
@@ -21,6 +22,11 @@ _RECENT_USES = 200
 _WEEK = timedelta(days=7)
 _LATEST_FIXES = 10
 _LONGEST_DAILY_TREND = 21
+_VERDICTS = {
+    Move.VERIFY: "The problem stopped.",
+    Move.RELAPSE: "The problem did not stop.",
+    Move.RECUR: "The problem stopped for a while.",
+}
 
 
 @dataclass(frozen=True)
@@ -32,6 +38,19 @@ class Fix:
     window: timedelta
     before: Metrics | None
     after: Metrics | None
+
+    @property
+    def verdict(self) -> str:
+        """Say whether the problem stopped, with the counts that show it."""
+        later = [event for event in self.entry.history if event.at >= self.at]
+        ours = dropwhile(lambda event: event.move is not Move.COMPLETE, later)
+        since = takewhile(lambda event: event.move is not Move.COMPLETE, islice(ours, 1, None))
+        if judged := [event for event in since if event.move in _VERDICTS]:
+            return " ".join(filter(None, [_VERDICTS[judged[-1].move], judged[-1].reason]))
+        if self.entry.status is not Status.VERIFYING:
+            return "Whether the problem stopped was never settled."
+        counts = self.entry.verification.counts if self.entry.verification else None
+        return "Too early to tell whether the problem stopped" + (f": {counts}" if counts else ".")
 
 
 @dataclass(frozen=True)
@@ -72,12 +91,13 @@ def skill_detail(home: Home, name: str, as_of: datetime | None = None) -> SkillD
             db, ["agent_name"], fitness.last_used, after=after, skill=forms
         )
         health, wanted = assessment.health[name], {name} - assessment.retired
+        standings = _standings(name, figures, assessment.retired)
     gap = gaps.summarise(gaps.frame_of(assessed_runs(home, after=after, until=as_of, skill=name)))
     step = 1 if (fitness.last_used - fitness.first_used).days <= _LONGEST_DAILY_TREND else 7
     return SkillDetail(
         fitness=fitness,
         health=health,
-        in_task_types=_standings(name, figures),
+        in_task_types=standings,
         alerts=[alert for alert in board.alerts if alert.skill == name],
         closed_alerts=[alert for alert in board.closed_alerts if alert.skill == name],
         advice=rank_advice(board.skills, board.alerts, affecting, {name: gap}, wanted),
@@ -119,13 +139,13 @@ def _start_of_recent(daily: Totals) -> datetime | None:
     return None
 
 
-def _standings(name: str, figures: SkillFigures) -> dict[str, SkillFitness]:
+def _standings(name: str, figures: SkillFigures, retired: set[str]) -> dict[str, SkillFitness]:
     task_types = {row["task_type"] for row in figures.totals if row["skill_name"] == name} - {None}
     return {
         task_type: skill
         for task_type in sorted(task_types)
         if len(rivals := figures.within(task_type).skills) > 1
-        for skill in pareto.classify(rivals)
+        for skill in pareto.classify(rivals, retired)
         if skill.skill_name == name
     }
 

@@ -55,6 +55,9 @@ class SkillFigures:
             if found := tallies.latest_ratings(db, forms, self.as_of, wanted, self.only):
                 overall = ratings_of(_matching(self.totals, {"skill_name": name}))
                 histories[name] = RatingHistory(overall, [q for _, q in found], found[0][0])
+            if skill.success_rate not in (None, 1):
+                outcomes = tallies.latest_outcomes(db, forms, self.as_of, latest, self.only)
+                histories[name] = histories[name]._replace(outcomes=outcomes)
         return histories
 
 

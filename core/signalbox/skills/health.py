@@ -1,26 +1,24 @@
 """The one judgement of a skill's health. Healthy takes evidence, and not just no complaint."""
 
 from collections.abc import Iterable, Iterator
-from datetime import datetime, timedelta
+from datetime import datetime
 from typing import NamedTuple, assert_never
 
 from signalbox.model.entry import Entry, EntryKind, Severity, Status
-from signalbox.model.fitness import HealthState, Metrics, SkillHealth
+from signalbox.model.fitness import HealthState, SkillHealth
 from signalbox.model.words import counted
 from signalbox.settings.fitness import AlertRules
 from signalbox.skills.ratings import RatingHistory
 
 OPEN_STATUSES = (Status.DETECTED, Status.ACKNOWLEDGED, Status.IN_PROGRESS)
-_CYCLE_LAG = timedelta(days=7)
 
 _Sign = tuple[HealthState, str]
 
 
 class HealthFacts(NamedTuple):
-    metrics: Metrics
     ratings: RatingHistory
     entries: Iterable[Entry]
-    analysed_until: datetime | None
+    why_unexamined: str | None
     is_retired: bool = False
 
 
@@ -30,9 +28,11 @@ def judge_health(facts: HealthFacts, rules: AlertRules, as_of: datetime) -> Skil
         return SkillHealth(state=HealthState.RETIRED, reasons=("It was retired.",))
     signs = [
         _from_ratings(facts.ratings, rules, as_of),
+        *_from_outcomes(facts.ratings, rules),
         *_from_entries(facts.entries, as_of - rules.unused_after),
-        *_from_cycles(facts),
     ]
+    if facts.why_unexamined:
+        signs.append((HealthState.UNKNOWN, facts.why_unexamined))
     signs.sort(key=lambda sign: sign[0].rank)
     return SkillHealth(state=signs[0][0], reasons=tuple(reason for _, reason in signs))
 
@@ -60,6 +60,12 @@ def _from_ratings(ratings: RatingHistory, rules: AlertRules, as_of: datetime) ->
     return HealthState.HEALTHY, f"{said}."
 
 
+def _from_outcomes(ratings: RatingHistory, rules: AlertRules) -> Iterator[_Sign]:
+    if failures := ratings.failures(fewest_runs=2):
+        is_sure = failures.runs >= rules.min_uses
+        yield HealthState.UNHEALTHY if is_sure else HealthState.WATCH, f"It {failures}."
+
+
 def _from_entries(entries: Iterable[Entry], lately: datetime) -> Iterator[_Sign]:
     live = [entry for entry in entries if not entry.is_retired]
     patterns = []
@@ -82,9 +88,3 @@ def _from_entries(entries: Iterable[Entry], lately: datetime) -> Iterator[_Sign]
 def _state_for(entries: list[Entry]) -> HealthState:
     is_critical = any(entry.severity is Severity.CRITICAL for entry in entries)
     return HealthState.UNHEALTHY if is_critical else HealthState.WATCH
-
-
-def _from_cycles(facts: HealthFacts) -> Iterator[_Sign]:
-    needed = max(facts.metrics.first_used, facts.metrics.last_used - _CYCLE_LAG)
-    if facts.analysed_until is None or facts.analysed_until < needed:
-        yield HealthState.UNKNOWN, "No cycle has examined its latest runs."

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from uuid import uuid4
 
 from signalbox.model.base import stable_id
-from signalbox.model.performance import LoggedRun, SkillRun, Stream, may_be_one_skill, short_name
+from signalbox.model.performance import LoggedRun, SkillRun, Stream, last_part, may_be_one_skill
 from signalbox.model.signal import run_key
 from signalbox.model.time import now
 from signalbox.privacy import mask_secrets
@@ -77,7 +77,7 @@ class _Rows:
         if row.run_key:
             self._by_run[row.run_key][row.skill_name] = row
         if row.session_id:
-            self._by_session[row.session_id, short_name(row.skill_name)][row.id] = row
+            self._by_session[row.session_id, last_part(row.skill_name)][row.id] = row
         return row
 
     def key_of(self, run: SkillRun) -> str | None:
@@ -96,7 +96,7 @@ class _Rows:
     def match(self, run: SkillRun, stream: Stream) -> LoggedRun | None:
         if row := self.of_run(run):
             return None if stream == "import" and _reuses_its_number(row, run) else row
-        in_session = self._by_session[run.session_id, short_name(run.skill_name)].values()
+        in_session = self._by_session[run.session_id, last_part(run.skill_name)].values()
         candidates = [
             row
             for row in in_session

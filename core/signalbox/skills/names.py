@@ -10,10 +10,11 @@ class SkillNames:
     """A short name stands for a full one only while no other plugin has a skill so named."""
 
     def __init__(self, used: Iterable[str]) -> None:
+        prefixed = {name: short for name in used if (short := short_name(name)) != name}
         by_short_name = defaultdict(set)
-        for name in used:
-            if (short := short_name(name)) != name:
-                by_short_name[short].add(name)
+        # Beside `tools:workflows:review`, `workflows:review` is a short name and no plugin's.
+        for name in prefixed.keys() - prefixed.values():
+            by_short_name[prefixed[name]].add(name)
         self._full = {short: min(full) for short, full in by_short_name.items() if len(full) == 1}
 
     def full(self, name: str) -> str:

@@ -1,6 +1,6 @@
 """Quality against cost: the quadrant that each skill falls in, and the true frontier."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Collection, Iterable, Mapping
 from statistics import fmean
 from typing import NamedTuple
 
@@ -31,7 +31,8 @@ def means(skills: Iterable[Metrics]) -> tuple[float | None, float | None]:
     return fmean(qualities) if qualities else None, fmean(costs) if costs else None
 
 
-def classify(skills: Mapping[str, Metrics]) -> list[SkillFitness]:
+def classify(skills: Mapping[str, Metrics], retired: Collection[str]) -> list[SkillFitness]:
+    """Compare the skills. Only one that is in use and rated often enough can beat another."""
     points = {
         name: SkillPoint(skill.avg_quality, skill.avg_cost)
         for name, skill in skills.items()
@@ -39,14 +40,22 @@ def classify(skills: Mapping[str, Metrics]) -> list[SkillFitness]:
         and skill.avg_quality is not None
         and skill.avg_cost is not None
     }
+    rivals = {
+        name: point
+        for name, point in points.items()
+        if name not in retired and skills[name].rated_uses >= MIN_USES
+    }
     mean_quality, mean_cost = means(skills.values())
     classified = []
     for name, skill in skills.items():
         fitness = SkillFitness(skill_name=name, **dict(skill))
         if name in points and mean_quality is not None and mean_cost is not None:
-            rival = _best_rival(points[name], points)
+            rival = _best_rival(points[name], rivals)
             status = _quadrant(points[name], SkillPoint(mean_quality, mean_cost))
-            fitness = fitness.but(pareto_status=status, on_frontier=rival is None, beaten_by=rival)
+            on_frontier: bool | None = rival is None and name not in retired
+            if on_frontier and name not in rivals and any(map(points[name].beats, points.values())):
+                on_frontier = None  # It would push others off, and too few ratings say so.
+            fitness = fitness.but(pareto_status=status, on_frontier=on_frontier, beaten_by=rival)
         classified.append(fitness)
     return classified
 

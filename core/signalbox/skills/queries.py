@@ -48,7 +48,7 @@ def board_of(
     return SkillBoard(
         skills=[
             skill.but(owner=owners[name], health=assessment.health[name])
-            for skill in pareto.classify(compared.skills)
+            for skill in pareto.classify(compared.skills, assessment.retired)
             if (name := skill.skill_name) in shown
         ],
         alerts=list(filter(applies, raised)),

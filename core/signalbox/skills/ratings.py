@@ -1,4 +1,4 @@
-"""A skill's latest ratings beside all of them, which is what shows a drop."""
+"""A skill's latest ratings beside all of them, which shows a drop, and its latest outcomes."""
 
 import math
 from collections.abc import Sequence
@@ -50,15 +50,30 @@ class Drop(NamedTuple):
         )
 
 
+class Failures(NamedTuple):
+    failed: int
+    runs: int
+
+    def __str__(self) -> str:
+        return f"failed {self.failed} of its latest {self.runs} runs that have an outcome"
+
+
 class RatingHistory(NamedTuple):
     overall: Ratings = Ratings()
     latest: Sequence[float] = ()
     """Newest first."""
     last_rated_use: datetime | None = None
+    outcomes: Sequence[tuple[datetime, str]] = ()
+    """The latest, with their times. A log may give a run an outcome and no rating."""
 
     @property
     def recent(self) -> Ratings:
         return Ratings.of(self.latest)
+
+    def failures(self, fewest_runs: int) -> Failures | None:
+        """Return the counts if most of the latest runs failed, and there are enough runs."""
+        failed, runs = sum(outcome == "failure" for _, outcome in self.outcomes), len(self.outcomes)
+        return Failures(failed, runs) if runs >= fewest_runs and 2 * failed > runs else None
 
     def drop(self, rules: AlertRules) -> Drop | None:
         """A fall that is both large and more than the skill's usual scatter explains."""

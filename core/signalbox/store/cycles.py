@@ -82,6 +82,14 @@ def arrivals_since_last(db: Connection) -> int:
     return db.scalar(arrived) or 0
 
 
+def skills_arrived_since_last(db: Connection, dated_by: datetime) -> list[str]:
+    """Return the skills named by signals that came since the last cycle and are dated by then."""
+    last = select(func.max(cycles.c.finished_at)).scalar_subquery()
+    query = select(signals.c.skill).where(signals.c.received_at > last, ~signals.c.own)
+    old = query.where(signals.c.occurred_at <= dated_by, signals.c.skill.is_not(None))
+    return list(db.scalars(old.distinct()))
+
+
 def is_work_owed(db: Connection) -> bool:
     """Whether a cycle was cut short, or none has run, or a draft is queued."""
     queued = select(outbox.c.key).where(outbox.c.kind == "draft", outbox.c.done_at.is_(None))

@@ -7,7 +7,7 @@ from typing import Any
 
 from sqlalchemy import Connection, Row, delete, select, update
 
-from signalbox.model.performance import LoggedRun, may_be_one_skill, short_name
+from signalbox.model.performance import LoggedRun, last_part, may_be_one_skill
 from signalbox.store import run_owners
 from signalbox.store.sql import batches, upsert
 from signalbox.store.tables.signals import runs
@@ -80,7 +80,7 @@ def link_sessions(db: Connection, session_ids: Iterable[str]) -> None:
         loose: dict[tuple[str | None, str], list[LoggedRun]] = defaultdict(list)
         for logged in having(db, "session_id", batch):
             if logged.run_key is None:
-                loose[logged.session_id, short_name(logged.skill_name)].append(logged)
+                loose[logged.session_id, last_part(logged.skill_name)].append(logged)
         if not loose:
             continue
         query = select(
@@ -95,7 +95,7 @@ def link_sessions(db: Connection, session_ids: Iterable[str]) -> None:
         candidates = [
             (logged, run)
             for run in in_sessions
-            for logged in loose[run.session_id, short_name(run.skill or "")]
+            for logged in loose[run.session_id, last_part(run.skill or "")]
             if may_be_one_skill(logged.skill_name, run.skill)
             if logged.streams != ("log",) or logged.may_be_in(run.project)
             if not owners.are_apart(logged.project, run.project)

@@ -115,22 +115,44 @@ def latest_ratings(
     db: Connection, skill: Sequence[str], until: datetime, count: int, only: Mapping[str, str]
 ) -> list[tuple[datetime, float]]:
     """The time and quality of a skill's latest rated runs, newest first."""
+    return _latest(db, _use.quality_score, skill, until, count, only, counted_in="rated")
+
+
+def latest_outcomes(
+    db: Connection, skill: Sequence[str], until: datetime, count: int, only: Mapping[str, str]
+) -> list[tuple[datetime, str]]:
+    """Return the time and outcome of a skill's latest runs that were not skipped, newest first."""
+    outcome = func.nullif(_use.outcome, "skipped")
+    return _latest(db, outcome, skill, until, count, only, counted_in="judged")
+
+
+def _latest(
+    db: Connection,
+    figure: ColumnElement[Any],
+    skill: Sequence[str],
+    until: datetime,
+    count: int,
+    only: Mapping[str, str],
+    *,
+    counted_in: str,
+) -> list[tuple[datetime, Any]]:
+    """Read only the days on which the tally `counted_in` shows runs that have the figure."""
     if not count:
         return []
     tally = skill_tallies.c
-    rated_days = select(tally.day).where(tally.skill_name.in_(skill), tally.rated > 0)
-    rated_days = rated_days.where(*(tally[key] == value for key, value in only.items()))
-    days = {*db.scalars(rated_days.where(tally.day <= _day(until)).distinct()), *stale_days(db)}
-    rated = select(_use.timestamp, _use.quality_score, _use.id).where(
+    tallied = select(tally.day).where(tally.skill_name.in_(skill), tally[counted_in] > 0)
+    tallied = tallied.where(*(tally[key] == value for key, value in only.items()))
+    days = {*db.scalars(tallied.where(tally.day <= _day(until)).distinct()), *stale_days(db)}
+    known = select(_use.timestamp, figure, _use.id).where(
         _use.skill_name.in_(skill),
-        _use.quality_score.is_not(None),
+        figure.is_not(None),
         *(_use[key] == value for key, value in only.items()),
     )
-    rated = rated.order_by(_use.timestamp.desc(), _use.id.desc())
-    found: list[tuple[datetime, float]] = []
+    known = known.order_by(_use.timestamp.desc(), _use.id.desc())
+    found: list[tuple[datetime, Any]] = []
     for after, end in reversed(list(_spans(sorted(days)))):
-        within = rated.where(_use.timestamp > after, _use.timestamp <= min(end, until))
-        found += [(at, quality) for at, quality, _ in db.execute(within.limit(count - len(found)))]
+        within = known.where(_use.timestamp > after, _use.timestamp <= min(end, until))
+        found += [(at, value) for at, value, _ in db.execute(within.limit(count - len(found)))]
         if len(found) == count:
             break
     return found

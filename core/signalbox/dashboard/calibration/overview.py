@@ -9,9 +9,15 @@ from signalbox.model.calibration import Calibration, GapSummary
 
 def show(result: Calibration) -> None:
     if not result.pairs:
+        can_rate = any(run.confidence is not None for run in result.unrated)
         st.info(
-            "No run has both a confidence and an independent rating yet. Rate a few under "
-            "Unrated runs, or let the reviewer that `signalbox init` sets up do it."
+            "No run has both a confidence and an independent rating yet. "
+            + (
+                "Rate a few under Unrated runs, or let the reviewer that `signalbox init` sets up "
+                "do it."
+                if can_rate
+                else "Have agents give `self_assessment.confidence` in their signals."
+            )
         )
         return
     _headline(result.overall)

@@ -7,6 +7,7 @@ from statistics import fmean
 import streamlit as st
 
 from signalbox.dashboard import actions, filters, palette, tables, text, times
+from signalbox.dashboard.calibration import verdicts
 from signalbox.home import Home
 from signalbox.inbox.review_actions import RATINGS, rate_run, unrate
 from signalbox.model.actor import Actor, Role
@@ -22,7 +23,7 @@ def worst_pairs(home: Home, pairs: Sequence[Pair]) -> None:
         :_MOST_ROWS
     ]
     if not worst:
-        st.info("No rated run differs from its own confidence.")
+        st.info("No rated run differs from its own confidence." if pairs else verdicts.NO_PAIRS)
         return
     st.caption("Where confidence and rating are furthest apart. Tick a row to read its run.")
     rows = [

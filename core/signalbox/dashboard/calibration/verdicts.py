@@ -4,6 +4,7 @@ from signalbox.dashboard import palette
 from signalbox.model.calibration import GapSummary
 from signalbox.model.words import counted
 
+NO_PAIRS = "No run has both a confidence and a rating."
 LEANINGS: dict[str, tuple[palette.Tone, str]] = {
     "overconfident": (palette.WARNING, "arrow_upward"),
     "underconfident": (palette.ACTIVE, "arrow_downward"),
@@ -26,7 +27,7 @@ def interval(gap: GapSummary) -> str | None:
 
 def sentence(gap: GapSummary) -> str:
     if gap.mean_gap is None:
-        return "No run has both a confidence and a rating."
+        return NO_PAIRS
     doubt = f" (95% interval {words})" if (words := interval(gap)) else ""
     runs = counted(gap.pairs, "run")
     said = f"Confidence minus rating is **{gap.mean_gap:+.1f}**{doubt} over {runs}."

@@ -67,6 +67,8 @@ def show_savings(home: Home, actor: Actor) -> None:
 
 
 def _forecast(pattern: Pattern) -> str:
+    if pattern.rule:
+        return pattern.detail
     if pattern.expected_crossing:
         return f"Crosses around {times.day(pattern.expected_crossing)}"
     return "Too few runs to tell" if pattern.count < 2 else "Not at this rate"

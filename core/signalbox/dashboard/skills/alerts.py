@@ -15,6 +15,7 @@ _PAGE = 6
 _BADGES: dict[AlertKind, tuple[str, palette.Tone, str]] = {
     AlertKind.RECENT_DROP: ("recent drop", palette.BAD, "trending_down"),
     AlertKind.QUALITY_DROP: ("low quality", palette.BAD, "thumb_down"),
+    AlertKind.FAILING: ("failing", palette.BAD, "error"),
     AlertKind.COST_OUTLIER: ("cost outlier", palette.WARNING, "toll"),
     AlertKind.NEW_CHAMPION: ("new champion", palette.GOOD, "trophy"),
     AlertKind.UNUSED: ("unused", palette.NEUTRAL, "bedtime"),

@@ -57,7 +57,7 @@ def _health(detail: SkillDetail) -> None:
     skill = detail.fitness
     with _question("Is it healthy?"):
         palette.show_badges(looks.health_badge(detail.health.state))
-        st.markdown(text.escape(" ".join(detail.health.reasons)))
+        st.markdown(text.with_code(" ".join(detail.health.reasons)))
         if skill.avg_quality is not None:
             interval = f" (95% interval {words})" if (words := looks.quality_range(skill)) else ""
             st.caption(
@@ -94,6 +94,8 @@ def _standing(detail: SkillDetail) -> None:
 def _rival(where: str, skill: SkillFitness) -> str:
     if skill.pareto_status is None:
         return "Comparing it takes 3 uses, a rating and a cost."
+    if skill.on_frontier is None:
+        return f"{where}, it has too few ratings to tell."
     return f"{where}, **{text.escape(skill.beaten_by or 'none')}** beats it."
 
 

@@ -56,6 +56,7 @@ def _fix(number: int, fix: Fix) -> None:
         with st.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
             st.markdown(f"**Fix {number}**, {times.day(fix.at)} {palette.badge(fix.entry.status)}")
             links.entry(fix.entry.entry_id, text.shorten(fix.entry.pattern_summary, 80))
+        st.markdown(text.escape(fix.verdict))
         with st.container(horizontal=True):
             sides = (fix.before, fix.after)
             ratings = [_rating(side) if side else None for side in sides]

@@ -1,6 +1,7 @@
-"""Places labels beside points so that none covers another, which Plotly leaves to its caller."""
+"""Labels for skills: short names that differ, placed on a chart so that none covers another."""
 
-from collections.abc import Mapping, Sequence
+from collections import Counter
+from collections.abc import Collection, Mapping, Sequence
 from typing import NamedTuple
 
 _CHARACTER_WIDTH = 6.8
@@ -22,6 +23,17 @@ class Box(NamedTuple):
             and self.bottom < other.top
             and other.bottom < self.top
         )
+
+
+def short_names(names: Collection[str], limit: int) -> dict[str, str]:
+    """Cut the middle out of long names. Those that would then look alike stay whole."""
+    start = limit // 3
+    cut = {
+        name: f"{name[:start]}…{name[start + 1 - limit :]}" if len(name) > limit else name
+        for name in names
+    }
+    uses = Counter(cut.values())
+    return {name: short if uses[short] == 1 else name for name, short in cut.items()}
 
 
 def place(

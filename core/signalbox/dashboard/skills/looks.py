@@ -25,7 +25,7 @@ _BEATEN = Look(
     palette.CHECKING,
     "square",
     "north_west",
-    "on both, but another skill beats it",
+    "on both, but it is beaten, retired or has too few ratings",
 )
 _BY_STATUS: dict[ParetoStatus | None, Look] = {
     ParetoStatus.TRADE_OFF: Look(
@@ -57,7 +57,8 @@ _HEALTH: dict[HealthState, tuple[palette.Tone, str]] = {
 
 
 def class_of(skill: SkillFitness) -> Look:
-    return _BY_STATUS.get(skill.pareto_status) or (_BEATEN if skill.beaten_by else _OPTIMAL)
+    is_best = skill.on_frontier and not skill.beaten_by
+    return _BY_STATUS.get(skill.pareto_status) or (_OPTIMAL if is_best else _BEATEN)
 
 
 def class_badge(skill: SkillFitness) -> str:

@@ -110,7 +110,8 @@ def _draw_labels(chart: go.Figure, dots: list[_Dot], mean_cost: float, mean_qual
         )
         for name, dot in by_name.items()
     }
-    lengths = {name: min(len(name), _LONGEST_LABEL) for name in by_name}
+    shown = labels.short_names(by_name, _LONGEST_LABEL)
+    lengths = {name: len(label) for name, label in shown.items()}
     mean_y = (mean_quality - bottom) / (top - bottom) * height
     frontier = sorted(pixels[name] for name, dot in by_name.items() if dot.skill.on_frontier)
     placed = labels.place(pixels, lengths, width, height, _level_lines(mean_y, frontier, width))
@@ -132,7 +133,7 @@ def _draw_labels(chart: go.Figure, dots: list[_Dot], mean_cost: float, mean_qual
                 "yanchor": "middle",
                 "xshift": edge - x,
                 "yshift": (box.bottom + box.top) / 2 - y,
-                "text": text.for_chart(name, _LONGEST_LABEL),
+                "text": text.for_chart(shown[name]),
                 "showarrow": False,
                 "font": {"size": 12},
             }
