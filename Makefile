@@ -15,7 +15,7 @@ WITHOUT_TORCH := import tomllib; \
 	needs = tomllib.load(open("pyproject.toml", "rb"))["project"]["dependencies"]; \
 	print(*(need for need in needs if not need.startswith("sentence-transformers")))
 
-.PHONY: demo install test lint bench pins
+.PHONY: demo install test test-slow lint bench pins
 
 demo: .venv/.runtime
 	.venv/bin/signalbox demo $(ARGS)
@@ -23,7 +23,10 @@ demo: .venv/.runtime
 install: .venv/.everything
 
 test: install
-	.venv/bin/pytest --numprocesses auto --dist worksteal $(ARGS)
+	.venv/bin/pytest --numprocesses auto --dist worksteal -m "not slow" $(ARGS)
+
+test-slow: install
+	.venv/bin/pytest --numprocesses auto --dist worksteal -m slow $(ARGS)
 
 lint: install
 	.venv/bin/ruff check .

@@ -1,4 +1,5 @@
 import itertools
+import shutil
 import sqlite3
 import threading
 from contextlib import closing
@@ -6,6 +7,7 @@ from contextlib import closing
 import pytest
 from sqlalchemy import select
 
+from signalbox.access.tokens import valid_token
 from signalbox.admin.backup import back_up, restore
 from signalbox.errors import NotAllowedError, StoreError
 from signalbox.model.actor import Actor, Role
@@ -181,3 +183,15 @@ def test_a_backup_is_private_overwrites_nothing_and_takes_an_admin(box, tmp_path
 
 def test_moving_needs_somewhere_to_go(box):
     assert "SIGNALBOX_DATABASE_URL" in box.cli("move-store").stderr
+
+
+@pytest.mark.parametrize("lost", [".signalbox", "registry"])
+def test_a_restore_revives_no_revoked_token(box, tmp_path, lost):
+    gone, kept = (box.json("tokens", "create", name)["secret"] for name in ("gone", "kept"))
+    file = box.json("backup", tmp_path / "backups")["place"]
+    box.json("tokens", "revoke", "gone")
+    box.close()
+    shutil.rmtree(box.path / lost)
+    box.json("restore", file, "--replace")
+    assert valid_token(box.home, gone) is None
+    assert valid_token(box.home, kept)

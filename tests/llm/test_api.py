@@ -57,10 +57,34 @@ def test_an_anthropic_request():
 def test_a_providers_key_is_not_sent_to_another_server(monkeypatch, provider):
     for variable in ("OPENAI_API_KEY", "ANTHROPIC_API_KEY", "ANTHROPIC_AUTH_TOKEN"):
         monkeypatch.setenv(variable, "k1")
+    for variable in ("OPENAI_ORG_ID", "OPENAI_PROJECT_ID"):
+        monkeypatch.setenv(variable, "private-id")
+    for variable in ("OPENAI_CUSTOM_HEADERS", "ANTHROPIC_CUSTOM_HEADERS"):
+        monkeypatch.setenv(variable, "X-Gateway: private-key")
     with FakeModel(str.upper, provider) as fake:
         reply = model_of(fake).ask("hi", Shape)
     assert not {"authorization", "x-api-key"} & fake.requests[0].headers.keys()
+    assert "private" not in str(fake.requests[0].headers)
     assert (reply.input_tokens, reply.output_tokens) == (100, 7)
+
+
+@pytest.mark.parametrize("provider", ["openai", "anthropic"])
+def test_a_gateways_variables_go_to_that_gateway(monkeypatch, provider):
+    with FakeModel(str.upper, provider) as fake:
+        monkeypatch.setenv(f"{provider.upper()}_BASE_URL", fake.url)
+        monkeypatch.setenv(f"{provider.upper()}_API_KEY", "k1")
+        monkeypatch.setenv(f"{provider.upper()}_CUSTOM_HEADERS", "X-Gateway: ours")
+        model_of(fake).ask("hi", Shape)
+    assert fake.requests[0].headers["x-gateway"] == "ours"
+
+
+def test_ollama_gets_a_context_that_fits_and_may_not_cut_the_prompt():
+    said = json.dumps({"message": {"content": "HI"}, "done_reason": "stop"})
+    with FakeModel(lambda _: Raw(200, said), "ollama") as fake:
+        assert model_of(fake).ask("word " * 20_000, Shape).text == "HI"
+    [request] = fake.requests
+    assert (request.path, request.body["truncate"]) == ("/api/chat", False)
+    assert request.body["options"]["num_ctx"] > 25_000
 
 
 def test_a_missing_key_names_its_variable(monkeypatch):

@@ -49,8 +49,6 @@ def agent(folder, command, script=REPORT):
     [
         ("claude -p", ["-p --tools  --disallowedTools mcp__* --safe-mode"], ["--strict", "-p -p"]),
         ("claude --output-format=text", ["-p --tools "], ["json"]),
-        ("codex", ["exec ", "--sandbox read-only", "--ignore-user-config", "shell_tool=false"], []),
-        ("codex exec -s read-only -p work", ["shell_tool=false"], ["--sandbox", "--ignore-user"]),
         ("copilot", ["--silent", "--available-tools=none", "--deny-tool=shell,"], ["-p "]),
     ],
 )

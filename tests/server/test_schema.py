@@ -23,7 +23,16 @@ CHECKS = [
 def test_no_request_gets_an_answer_outside_the_schema(any_box):
     any_box.run(2, [escalation(1)])
     scopes = ",".join(Scope)
-    made = any_box.json("tokens", "create", "fuzz", "--scopes", scopes, "--per-minute", "1000000")
+    made = any_box.json(
+        "tokens",
+        "create",
+        "fuzz",
+        "--all-workspaces",
+        "--scopes",
+        scopes,
+        "--per-minute",
+        "1000000",
+    )
     token = f"Bearer {made['secret']}"
     with in_thread(any_box.home) as url:
         schema = schemathesis.openapi.from_url(f"{url}/openapi.json")

@@ -46,6 +46,8 @@ def test_a_token_expires(home):
         (["ci", "--scopes", "approve"], "not one of"),
         (["ci", "--scopes", ","], "needs a scope"),
         (["ci", "--workspace", " "], "cannot be empty"),
+        (["ci", "--scopes", "write,judge"], "--all-workspaces"),
+        (["ci", "--workspace", "shop", "--all-workspaces"], "not both"),
         (["ci", "--per-minute", "0"], "requests a minute"),
         (["ci", "--expires", "soon"], "not a duration"),
         (["![x](y)"], "A token's name"),
@@ -73,3 +75,11 @@ def test_the_rate_limit_allows_a_minute_of_requests_at_once_and_refills():
     assert limiter.take("a", 2, clock=15) == 15
     assert limiter.take("a", 2, clock=30) == 0
     assert [limiter.take("a", 2, clock=9000) for _ in range(3)] == [0, 0, 30]
+
+
+@pytest.mark.parametrize(
+    ("options", "workspaces"),
+    [([], ["home"]), (["--all-workspaces"], []), (["--scopes", "metrics"], [])],
+)
+def test_a_new_token_is_for_the_homes_workspace(box, options, workspaces):
+    assert box.json("tokens", "create", "ci", *options)["workspaces"] == workspaces

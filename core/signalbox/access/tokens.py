@@ -3,17 +3,22 @@
 import hashlib
 import re
 import secrets
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from datetime import datetime, timedelta
 
 from signalbox.errors import InvalidInputError, NotAllowedError, NotFoundError
 from signalbox.home import Home
 from signalbox.model.access import Grant, Scope, Token
 from signalbox.model.actor import Actor, Role
+from signalbox.model.decision import Decision
 from signalbox.model.time import now
-from signalbox.store import tokens
+from signalbox.recall.search import workspace_of
+from signalbox.registry.mirror.sync import in_step
+from signalbox.store import decisions, tokens
 
 _NAME = re.compile(r"\w[\w .@/-]{0,63}")
+_REVOKED = "token_revoked"
+_SPANNING = (Scope.JUDGE, Scope.METRICS)
 
 
 def create_token(
@@ -51,7 +56,7 @@ def create_token(
 
 def revoke_token(home: Home, id_or_name: str, *, actor: Actor, at: datetime | None = None) -> Token:
     actor.require(Role.ADMIN, "revoke a token")
-    with home.store.write() as db:
+    with in_step(home), home.store.write() as db:
         found = [
             token for token in tokens.everything(db) if id_or_name in (token.token_id, token.name)
         ]
@@ -63,7 +68,28 @@ def revoke_token(home: Home, id_or_name: str, *, actor: Actor, at: datetime | No
         if token.revoked_at is None:
             token = token.but(revoked_at=at)
             tokens.revoke(db, token.token_id, at)
+            # The registry folder then has it too, and outlives a database that is lost.
+            decisions.add(db, Decision.made(_REVOKED, {"token_id": token.token_id}, actor.name, at))
     return token
+
+
+def revoke_again(home: Home) -> None:
+    """After a restore, revoke each token that the registry says was revoked since the backup."""
+    with home.store.write() as db:
+        for decision in decisions.find(db, _REVOKED):
+            tokens.revoke(db, str(decision.details.get("token_id")), decision.at)
+
+
+def default_workspaces(home: Home, scopes: Collection[Scope]) -> list[str]:
+    """Return the home's workspace, or no limit for scopes that mean nothing in a single one."""
+    if not (spanning := [scope for scope in scopes if scope in _SPANNING]):
+        return [workspace_of(home)]
+    if len(spanning) < len(scopes):
+        raise InvalidInputError(
+            f"The scope `{spanning[0]}` takes a token for every workspace. Give --all-workspaces, "
+            "or make a token for that scope alone."
+        )
+    return []
 
 
 def list_tokens(home: Home, *, actor: Actor) -> list[Token]:

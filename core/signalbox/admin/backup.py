@@ -4,6 +4,7 @@ import os
 from contextlib import closing
 from pathlib import Path
 
+from signalbox.access.tokens import revoke_again
 from signalbox.admin.show_settings import store_place
 from signalbox.errors import InvalidInputError, NotFoundError
 from signalbox.home import Home
@@ -14,7 +15,7 @@ from signalbox.model.progress import Progress, silent
 from signalbox.paths import find_home, make_state_folder
 from signalbox.registry.mirror import sync_registry
 from signalbox.settings import load_settings
-from signalbox.store import Store, backup, copy_rows
+from signalbox.store import Store, backup, copy_rows, tokens
 from signalbox.store.database import DATABASE_FILE
 
 GivenHome = str | os.PathLike[str] | None
@@ -47,7 +48,9 @@ def restore(
     path = Path(find_home(folder))
     copied = _fill(path, load_settings(path).database_url, file, replace, progress)
     with closing(Home.open(path)) as home:
-        return copied.but(warnings=tuple(sync_registry(home)))
+        warnings = sync_registry(home)
+        revoke_again(home)
+    return copied.but(warnings=tuple(warnings))
 
 
 def move_to_postgres(
@@ -86,7 +89,10 @@ def _fill(home: Path, url: str | None, file: Path, replace: bool, progress: Prog
                     _require_consent(replace, f"The store at {place} is not empty.")
                     aside = _dated(state_folder, "replaced")
                     backup.write_backup(store, aside, progress)
+                revoked = {t.token_id: t.revoked_at for t in tokens.everything(db) if t.revoked_at}
                 counts = copy_rows.copy_rows(rows, db, progress)
+                for token_id, at in revoked.items():
+                    tokens.revoke(db, token_id, at)
     return Copied(place=place, rows=counts, set_aside=str(aside) if aside else None)
 
 

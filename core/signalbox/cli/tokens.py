@@ -27,8 +27,11 @@ def create(
     ] = "write,read,recall",
     workspace: Annotated[
         list[str] | None,
-        typer.Option(metavar="NAME", help="Limit it to this workspace. Repeat for several."),
+        typer.Option(metavar="NAME", help="By default this home's. Repeat for several."),
     ] = None,
+    all_workspaces: Annotated[
+        bool, typer.Option("--all-workspaces", help="Make it good for every workspace.")
+    ] = False,
     per_minute: Annotated[int, typer.Option(metavar="N", help="Its limit of requests.")] = 600,
     expires: Annotated[
         str | None, typer.Option(metavar="DURATION", help="Such as 90d. By default never.")
@@ -36,7 +39,7 @@ def create(
     as_json: Json = False,
 ) -> None:
     """Make a token and show its secret, once."""
-    from signalbox.access.tokens import create_token
+    from signalbox.access.tokens import create_token, default_workspaces
     from signalbox.model.access import Scope
     from signalbox.model.actor import local_user
     from signalbox.model.time import parse_duration
@@ -46,11 +49,14 @@ def create(
         raise typer.BadParameter(
             f"{unknown[0]!r} is not one of {', '.join(Scope)}.", param_hint="--scopes"
         )
+    if workspace and all_workspaces:
+        raise typer.BadParameter("Give it or --workspace, not both.", param_hint="--all-workspaces")
+    home, scopes = open_home(), [Scope(word) for word in words]
     token, secret = create_token(
-        open_home(),
+        home,
         name,
-        scopes=map(Scope, words),
-        workspaces=workspace or (),
+        scopes=scopes,
+        workspaces=() if all_workspaces else workspace or default_workspaces(home, scopes),
         per_minute=per_minute,
         lasts=parse_duration(expires) if expires else None,
         actor=local_user(),

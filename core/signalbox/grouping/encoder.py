@@ -7,6 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from signalbox.errors import SignalboxError
+from signalbox.grouping.telemetry import turn_off_telemetry
 
 Matrix = NDArray[np.float32]
 Indices = NDArray[np.intp]
@@ -31,6 +32,7 @@ class SentenceTransformerEncoder:
     """Any model by name or folder, on a GPU if there is one."""
 
     def __init__(self, name: str) -> None:
+        turn_off_telemetry()
         from sentence_transformers import SentenceTransformer
 
         self.name = name

@@ -8,6 +8,7 @@ from pathlib import Path
 import numpy as np
 
 from signalbox.grouping.encoder import Matrix, unit_rows
+from signalbox.grouping.telemetry import turn_off_telemetry
 
 REPOSITORY = "Xenova/all-MiniLM-L6-v2"
 # Vectors are stored under the model's name, so the weights behind that name must never change.
@@ -23,6 +24,7 @@ class OnnxEncoder:
     """A BERT-like export whose token vectors are averaged."""
 
     def __init__(self, name: str, folder: Path) -> None:
+        turn_off_telemetry()
         import onnxruntime
         from tokenizers import Tokenizer
 
@@ -63,6 +65,7 @@ class OnnxEncoder:
 
 def fetch_default() -> Path:
     """The folder of the default model in the Hugging Face cache. Only a first use downloads it."""
+    turn_off_telemetry()
     from huggingface_hub import try_to_load_from_cache
 
     found = [try_to_load_from_cache(REPOSITORY, name, revision=REVISION) for name in FILES]

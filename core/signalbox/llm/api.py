@@ -9,7 +9,7 @@ from urllib.parse import urlsplit
 from pydantic import BaseModel
 
 from signalbox.llm.contract import LanguageModelError, ModelReply, RejectedPromptError, excerpt
-from signalbox.llm.providers import PROVIDERS, ModelRequest
+from signalbox.llm.providers import PROVIDERS, ModelRequest, is_same_api
 from signalbox.model.time import format_duration
 from signalbox.settings.judge import Judge
 
@@ -36,8 +36,10 @@ class ApiModel:
         self._takes_schemas: bool | None = None
 
     def ask(self, prompt: str, shape: type[BaseModel]) -> ModelReply:
+        url, takes_environment = self._destination()
         request = ModelRequest(
-            url=str(self._settings.url or self._provider.url),
+            url=url,
+            takes_environment=takes_environment,
             key=self._key(),
             model=self._model,
             prompt=prompt,
@@ -100,6 +102,18 @@ class ApiModel:
             raise LanguageModelError(
                 f"{self.name} needs the `{self._provider.sdk}` package: {INSTALL_SDKS}"
             ) from None
+
+    def _destination(self) -> tuple[str, bool]:
+        """Return the URL to ask, and whether the provider's variables are meant for that server.
+
+        With a base URL among them, their key and headers are a gateway's, and go only there.
+        """
+        provider, settings = self._provider, self._settings
+        if not provider.url_variable:
+            return str(settings.url or provider.url), False
+        meant_for = os.environ.get(provider.url_variable, "").strip() or provider.url
+        url = str(settings.url or (provider.url if settings.api_key else meant_for))
+        return url, is_same_api(url, meant_for)
 
     def _key(self) -> str | None:
         variable = self._provider.key_variable

@@ -29,7 +29,7 @@ def models_at_hand() -> list[ModelAtHand]:
         provider = PROVIDERS[name]
         # With a base URL beside it, the key is for some other server.
         has_key = os.environ.get(provider.key_variable or "", "").strip()
-        if has_key and not os.environ.get(f"{name.upper()}_BASE_URL"):
+        if has_key and not os.environ.get(provider.url_variable or ""):
             description = f"{model} at {provider.url}, paid for with {provider.key_variable}"
             lacks_sdk = find_spec(provider.sdk) is None
             found.append(ModelAtHand("model", f"{name}:{model}", description, lacks_sdk))

@@ -1,6 +1,8 @@
 """Where things are. The hook imports this, so it uses `os.path`, which is already loaded."""
 
 import os
+import stat
+from contextlib import suppress
 
 from signalbox.paths.worktrees import checkout_top, upward
 from signalbox.paths.worktrees import checkouts as checkouts
@@ -62,14 +64,28 @@ def worktree_desks(home: str | os.PathLike[str]) -> list[str]:
 
 
 def make_state_folder(home: str | os.PathLike[str]) -> str:
-    """Create the home's folder for the database and caches, hidden from git."""
+    """Create the home's folder for the database and caches, hidden from git and other users."""
     folder = os.path.join(home, STATE_FOLDER)
+    os.makedirs(folder, 0o700, exist_ok=True)
+    keep_private(folder)
     ignore_file = os.path.join(folder, ".gitignore")
-    if not os.path.exists(ignore_file):
-        os.makedirs(folder, exist_ok=True)
+    # A full disk leaves the file empty.
+    if not os.path.exists(ignore_file) or not os.path.getsize(ignore_file):
         with open(ignore_file, "w", encoding="utf-8") as file:
             file.write("*\n")
     return folder
+
+
+def keep_private(path: str) -> None:
+    """Take other users' access away, but not a group's where its folder has the setgid bit."""
+    if os.name != "posix":
+        return
+    found = os.stat(path)
+    folder = found if stat.S_ISDIR(found.st_mode) else os.stat(os.path.dirname(path) or ".")
+    others = 0o007 if folder.st_mode & stat.S_ISGID else 0o077
+    if found.st_mode & others and found.st_uid == os.geteuid():
+        with suppress(OSError):  # Some file systems have no modes.
+            os.chmod(path, stat.S_IMODE(found.st_mode) & ~others)
 
 
 def bundled(name: str) -> str:

@@ -1,5 +1,6 @@
 """Connections, transactions and locks, alike on SQLite and PostgreSQL."""
 
+import os
 import sqlite3
 import zlib
 from collections.abc import Iterator
@@ -11,6 +12,7 @@ from sqlalchemy import URL, Connection, Engine, create_engine, event, func, make
 from sqlalchemy.exc import ArgumentError, DBAPIError, IntegrityError, ProgrammingError
 
 from signalbox.errors import InvalidInputError, StoreError
+from signalbox.paths import keep_private
 from signalbox.store import migrations
 
 DATABASE_FILE = "signalbox.db"
@@ -143,6 +145,8 @@ def _sqlite(url: URL) -> Engine:
 
     @event.listens_for(engine, "connect")
     def configure(connection: sqlite3.Connection, _: object) -> None:
+        if url.database and os.path.isfile(url.database):
+            keep_private(url.database)  # SQLite gives its log the same mode.
         if connection.execute("PRAGMA journal_mode").fetchone()[0] != "wal":
             # SQLite refuses at once, without waiting, when two processes switch to WAL together.
             with FileLock(f"{url.database}.lock"):

@@ -33,7 +33,7 @@ def everything(db: Connection) -> list[Token]:
 
 
 def workspaces(db: Connection) -> frozenset[str]:
-    """Those that any token is, or once was, held to."""
+    """Return every workspace that a token is or was limited to."""
     return frozenset(name for names in db.scalars(select(tokens.c.workspaces)) for name in names)
 
 
