@@ -36,5 +36,5 @@ else:
         elsewhere.show_patterns(waiting)
     with st.container():
         reviews.show(home, actor)
-    if not filters.get("several"):  # New rows would clear the ticks in its table.
+    if not filters.get("several"):  # New rows would move its table's under the pointer.
         refresh.follow(home, seen)

@@ -30,7 +30,7 @@ from signalbox.registry.queries import entry_evidence, get_entry, list_entries
 from signalbox.signals import intake
 from signalbox.signals import queries as signal_queries
 from signalbox.transcripts.files import transcripts_to_scan
-from signalbox.transcripts.index import finish_indexing
+from signalbox.transcripts.index import catch_up
 from signalbox.triage import entry_actions
 
 __all__ = ["Signalbox", "SignalboxError"]
@@ -136,11 +136,11 @@ class Signalbox:
 
     def known(self, problem: str) -> list[KnownProblem]:
         """The entries that match a problem, with any workaround."""
-        finish_indexing(self._home)
+        catch_up(self._home)
         return known.known_problems(self._home, problem)
 
     def recall(self, query: str, *, workspace: str | None = None, limit: int = 10) -> list[Hit]:
-        finish_indexing(self._home)
+        catch_up(self._home)
         return search.search(self._home, query, workspace=workspace, limit=limit)
 
 

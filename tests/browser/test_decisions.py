@@ -46,7 +46,7 @@ def test_enter_sends_the_typed_answer_to_those_who_were_seen(box, dashboard):
     # It has no recommendation, and its twin arrives in mid-sentence.
     card_of(page, "Fix a typo").get_by_role("textbox").click()
     page.keyboard.type("Yes, ")
-    page.wait_for_timeout(500)
+    dashboard.settle()
     call("twin", **approval, requested_action="Fix a typo", project="docs")
     expect(card_of(page, "Fix a typo")).to_have_count(2)
     page.keyboard.type("go ahead")
@@ -55,7 +55,7 @@ def test_enter_sends_the_typed_answer_to_those_who_were_seen(box, dashboard):
     assert [answer(run) for run in ("typo", "twin", "drop")] == ["Yes, go ahead", None, None]
 
     page = dashboard.open("/?several=1")
-    page.get_by_test_id("stDataFrame").click(position={"x": 16, "y": 17})
+    dashboard.tick(-1)
     card = card_of(page, "2 ticked")
     expect(card).to_contain_text("Drop the table")
     expect(card).to_contain_text("Fix a typo")

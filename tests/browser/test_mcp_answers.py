@@ -3,12 +3,13 @@
 from concurrent.futures import ThreadPoolExecutor
 
 import anyio
+import pytest
 from mcp import Client, StdioServerParameters
 from playwright.sync_api import expect
 
 from signalbox.inbox.escalation_queries import get_escalation
 from tests.support.pages import card_of
-from tests.support.serving import SIGNALBOX, eventually
+from tests.support.serving import SIGNALBOX, Server, eventually
 
 
 async def ask(server, question):
@@ -19,6 +20,14 @@ async def ask(server, question):
         before = await client.call_tool("read_answer", run)
         after = await client.call_tool("read_answer", run | {"wait_seconds": 200})
         return run["run_id"], before.structured_content, after.structured_content
+
+
+@pytest.fixture
+def dashboard(dashboard, box):
+    """The shared server's API belongs to another home."""
+    with Server(box.path, "--no-cycles") as server:
+        dashboard.url = server.url
+        yield dashboard
 
 
 def test_a_hands_up_over_each_transport_gets_the_answer_from_the_dashboard(box, dashboard):

@@ -66,7 +66,8 @@ def test_codex_asks_the_users_own_provider_and_offers_no_tool(provider):
     home = Path.home() / ".codex"
     home.mkdir()
     (home / "config.toml").write_text(
-        f'model_provider = "ours"\n[model_providers.ours]\nname = "ours"\nbase_url = "{provider.url}"\n'
+        f'model_provider = "ours"\n[model_providers.ours]\nname = "ours"\n'
+        f'base_url = "{provider.url}"\n'
         f'[mcp_servers.files]\ncommand = "touch"\nargs = ["{home / "started"}"]\n'
     )
     assert ask("codex", "exec") == "42"

@@ -71,3 +71,24 @@ def test_any_text_gives_names_that_stand_where_they_are_said_to(text):
     for mention in routines.mentions(whole):
         assert mention.name
         assert whole[mention.start : mention.end] == mention.name
+
+
+@pytest.mark.parametrize(
+    ("before", "after"),
+    [
+        ("Read, Edit, MultiEdit", "Read, Edit"),
+        ("MultiEdit, Edit", "Edit"),
+        ('["Edit", "MultiEdit", "Read"]', '["Edit", "Read"]'),
+        ("\n  - MultiEdit\n  - Edit", "\n  - Edit"),
+        ("Edit(docs/*), MultiEdit", "Edit(docs/*), Edit"),
+    ],
+)
+def test_renaming_lists_no_tool_twice_and_reaches_the_body(before, after):
+    routine = "---\ntools: {}\n---\nUse {} on MultiEdit.md.\n"
+    renamed = routines.renamed(routine.format(before, "MultiEdit"), "MultiEdit", "Edit")
+    assert renamed == routine.format(after, "Edit")
+
+
+def test_a_name_that_is_also_a_word_is_renamed_only_where_it_means_the_tool():
+    text = "Task one: use `Task`, the Task tool."
+    assert routines.renamed(text, "Task", "Agent") == "Task one: use `Agent`, the Agent tool."

@@ -1,3 +1,5 @@
+from signalbox.model.proposal import FileChange
+from signalbox.proposals.bodies import fix_by_renaming
 from tests.support.git_repository import Git
 from tests.support.proposals import approve, only
 
@@ -19,3 +21,9 @@ def test_a_tool_without_a_successor_gets_an_issue(box):
     box.write(FILES[0], ROUTINE.replace("mcp__github__get_issue", "TeamDelete"))
     box.cli("probe", box.path)
     assert (only(box).kind, FILES[0] in only(box).body) == ("issue", True)
+
+
+def test_a_renaming_that_forbids_more_says_so():
+    before, after = (f"---\ndisallowedTools: {tool}\n---\n" for tool in ("MultiEdit", "Edit"))
+    said = fix_by_renaming([FileChange(path="a.md", before=before, after=after)])
+    assert "will now disallow `Edit`" in said

@@ -3,7 +3,7 @@
 import re
 import shutil
 import sysconfig
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 from contextlib import suppress
 from pathlib import Path
 
@@ -19,6 +19,7 @@ from signalbox.admin.wiring.agent import Agent, Part, Setup
 from signalbox.admin.wiring.config_edits import Content, edit_toml
 from signalbox.errors import InvalidInputError
 from signalbox.paths import SETTINGS_FILE
+from signalbox.proposals.destinations.git import Repository
 from signalbox.textfiles import decode_text, write_atomically
 from signalbox.transcripts.files import parent_of
 from signalbox.transcripts.reader import read_transcript
@@ -174,3 +175,10 @@ def _write(project: Path, changes: list[Change], keep: list[str]) -> None:
             if folder.as_posix() not in keep:
                 with suppress(OSError):  # Only an empty folder goes.
                     (project / folder).rmdir()
+
+
+def ignored_by_git(project: Path, changes: Sequence[Change]) -> list[str]:
+    """Return the paths that were written and cannot be committed."""
+    written = [change.path for change in changes if change.after is not None]
+    found = Repository(project).ask("check-ignore", "--", *written) if written else None
+    return found.splitlines() if found else []

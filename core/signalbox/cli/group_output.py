@@ -15,7 +15,7 @@ if TYPE_CHECKING:
 
 def print_groups(rows: list[GroupRow]) -> None:
     if not rows:
-        say("No groups. Notes are grouped by a cycle: signalbox run")
+        say("No groups. `signalbox scan` and `signalbox run` make them.")
         return
     print_table(
         ["Group", "Dimension", "Runs", "Wordings", "Entry", "Summary"],
@@ -25,7 +25,7 @@ def print_groups(rows: list[GroupRow]) -> None:
                 row.dimension,
                 f"{row.runs}+" if row.has_more_runs else row.runs,
                 row.wordings,
-                _entry_of(row) or ("needs review" if row.review else None),
+                _entry_of(row) or ("in doubt" if row.review else None),
                 row.summary,
             )
             for row in rows

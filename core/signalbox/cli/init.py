@@ -75,9 +75,10 @@ def init(
         found = _scan([transcripts])
     elif history and can_ask and typer.confirm(_SCAN_QUESTION, True):
         found = _scan([])
+    ignored = setting_up.ignored_by_git(project, changes)
     result = {"changed": [c.path for c in changes], "kept": kept, "applied": not dry_run}
     result["agents"] = [each.name for each in agents]
-    show(result, as_json, lambda _: print_next(found, [] if dry_run else agents))
+    show(result, as_json, lambda _: print_next(found, [] if dry_run else agents, ignored))
 
 
 def _named_agents(names: list[str]) -> list[Agent]:

@@ -10,7 +10,7 @@ from signalbox.admin.wiring import AGENTS, shared_files
 from signalbox.admin.wiring.agent import Agent
 from signalbox.cli.common import say
 from signalbox.model.scan import ScanResult
-from signalbox.model.words import counted
+from signalbox.model.words import counted, listed
 from signalbox.paths.worktrees import local_twin
 from signalbox.textfiles import decode_text
 
@@ -48,7 +48,7 @@ def print_notes(project: Path, agents: list[Agent], changes: list[Change]) -> No
             say(f"\n{other.title} is installed too. `--agent {other.name}` wires it.", "dim")
 
 
-def print_next(found: ScanResult | None, wired: list[Agent]) -> None:
+def print_next(found: ScanResult | None, wired: list[Agent], ignored: list[str]) -> None:
     if found:
         raised = [pattern for pattern in found.patterns if pattern.entry_id]
         say(f"\nRecurring problems in past sessions: {len(raised)}", "bold")
@@ -60,7 +60,10 @@ def print_next(found: ScanResult | None, wired: list[Agent]) -> None:
         say("\nNext:", "bold")
         for agent in wired:
             say(f"  {agent.title}: {agent.next_step}")
-        say("  Commit these files, so that worktrees and teammates have them.")
+        which = "the other" if ignored else "these"
+        say(f"  Commit {which} files, so that worktrees and teammates have them.")
+        if ignored:
+            say(f"  Git ignores {listed(ignored)}, so each clone needs its own `signalbox init`.")
         say("  Run `signalbox serve` to see what your agents report.")
         say("`signalbox init --undo` puts the files back.", "dim")
 

@@ -26,11 +26,11 @@ Name = Annotated[str, typer.Argument(metavar="NOTEBOOK", help="The notebook's na
 def caught_up_home() -> Home:
     """The home, once all that the hook left is indexed."""
     from signalbox.cycle.worktree_homes import take_in_worktrees
-    from signalbox.transcripts.index import finish_indexing
+    from signalbox.transcripts.index import catch_up
 
     home = open_home()
     with progress_bar() as progress:
-        warnings = take_in_worktrees(home) + finish_indexing(home, progress)
+        warnings = take_in_worktrees(home) + catch_up(home, progress)
     for warning in warnings:
         warn(warning)
     return home

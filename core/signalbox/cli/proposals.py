@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from signalbox.cli.common import At, Json, open_home, show
+from signalbox.cli.common import At, Json, open_home, say, show
 from signalbox.cli.learn import learn
 from signalbox.cli.proposal_review import (
     confirm,
@@ -128,7 +128,7 @@ def approve(
     """Approve a draft and publish it: on GitHub, as a local branch, or as a file."""
     from signalbox.model.actor import local_user
     from signalbox.proposals.actions import approve_together
-    from signalbox.proposals.queries import get_proposal
+    from signalbox.proposals.queries import combined_diff, get_proposal
 
     home = open_home()
     versions: dict[str, str | None] = dict.fromkeys([proposal_id, *(along_with or ())])
@@ -137,6 +137,9 @@ def approve(
         view = get_proposal(home, name)
         confirm(view)
         versions[name] = versions[name] or view.version
+    if along_with and not yes:
+        say(f"Together they make this change:\n{combined_diff(home, list(versions))}")
+        typer.confirm("Approve them as one?", abort=True)
     [approved, *_] = approve_together(home, versions, actor=local_user(), at=at)
     show(_published(approved), as_json, print_outcome)
 

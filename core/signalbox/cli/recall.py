@@ -32,9 +32,15 @@ def recall(
     as_json: Json = False,
 ) -> None:
     """Search past sessions, patterns, notes and feeds."""
+    from signalbox.hooks.start_indexer import start_indexer
     from signalbox.recall.search import search
+    from signalbox.recall.vectors import has_backlog
 
-    hits = search(caught_up_home(), query, workspace=workspace, limit=limit)
+    home = caught_up_home()
+    hits = search(home, query, workspace=workspace, limit=limit)
+    if has_backlog(home):
+        start_indexer(str(home.path))
+        warn("This searched by keywords. The history is being embedded in the background.")
     show({"results": hits}, as_json, lambda _: _print_hits(hits))
 
 

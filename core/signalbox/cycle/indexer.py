@@ -12,12 +12,12 @@ def index(folder: str) -> None:
     from filelock import FileLock, Timeout
 
     state = os.path.join(folder, STATE_FOLDER)
-    tried: set[str] = set()
+    tried: set[str] | None = None
     # Looking again after letting go catches an event whose own indexer found the lock taken.
-    while waiting := set(spool.waiting(state)) - tried:
+    while (waiting := set(spool.waiting(state)) - (tried or set())) or tried is None:
         try:
             with FileLock(os.path.join(state, "indexer.lock"), blocking=False):
-                tried |= waiting
+                tried = waiting.union(tried or ())
                 _finish(folder, state)
         except Timeout:
             return

@@ -122,7 +122,7 @@ def show_outcome(page: str, actor: Actor) -> None:
         if outcome.undo:
             _offer_undo(outcome, outcome.undo, actor)
         elif outcome.done:
-            st.toast(text.escape(outcome.done), icon=":material/check_circle:")
+            st.toast(text.with_code(outcome.done), icon=":material/check_circle:")
             outcome.done = None
 
 

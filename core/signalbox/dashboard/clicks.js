@@ -6,6 +6,7 @@
 
   const BUTTON = "[data-testid=stButton] button, [data-testid=stFormSubmitButton] button";
   const FIELD = "[class*=st-key-typed-]";
+  const STAND_IN = "stand-in-field";
   const TIME_TO_READ_MS = 700;
   const TREMOR_PX = 4;
   const PAUSE_MS = 300;
@@ -50,6 +51,46 @@
     pause = setTimeout(() => event.target.dispatchEvent(commit), PAUSE_MS);
   });
 
+  // Streamlit builds a field afresh when the page changes shape around it. The old one goes on
+  // taking keys out of sight, and hands them and the keyboard to the new one when that appears.
+  let held = null;
+  const markOf = (field) => field.className.match(/st-key-typed-(\w+)/)[1];
+  const letGo = () => {
+    if (held?.box.classList.contains(STAND_IN)) held.box.remove();
+    held = null;
+  };
+  on("focusin", ({ target: box }) => {
+    if (box === held?.box) return;
+    letGo();
+    const field = box.matches("input, textarea") && box.closest(FIELD);
+    if (field) held = { box, mark: markOf(field), isTypedIn: false };
+  });
+  on("input", ({ target: box }) => {
+    const mark = box === held?.box ? held.mark : box.closest(FIELD) && markOf(box.closest(FIELD));
+    if (mark) held = { box, mark, isTypedIn: true };
+  });
+  on("pointerdown", (event) => event.target !== held?.box && letGo());
+  window.addEventListener("popstate", letGo);
+  new MutationObserver(() => {
+    if (!held || (held.box.isConnected && !held.box.classList.contains(STAND_IN))) return;
+    const { box, mark, isTypedIn } = held;
+    const { value, selectionStart, selectionEnd } = box;
+    const fresh = document.querySelector(`.st-key-typed-${mark} :is(input, textarea)`);
+    if (!fresh && box.isConnected) return;
+    if (!fresh) {
+      box.className = STAND_IN;
+      document.body.append(box);
+    }
+    const next = fresh ?? box;
+    next.focus({ preventScroll: true });
+    if (fresh && isTypedIn) {
+      // React takes no notice of a value that is assigned in the usual way.
+      Object.getOwnPropertyDescriptor(Object.getPrototypeOf(fresh), "value").set.call(fresh, value);
+      fresh.dispatchEvent(new Event("input", { bubbles: true }));
+    }
+    next.setSelectionRange(selectionStart, selectionEnd);
+  }).observe(document.body, { childList: true, subtree: true });
+
   // Text must set out ahead of a click. A link would leave it behind, and a button that went in
   // one message with it would redraw only the field.
   const clickAfterText = (element) => setTimeout(() => element.click(), HEAD_START_MS);
@@ -70,8 +111,10 @@
     if (!field) return;
     if (enteredAt > typedAt && TIME_TO_READ_MS > event.timeStamp - enteredAt) return;
     enteredAt = event.timeStamp;
-    const mark = field.className.match(/st-key-typed-(\w+)/)[1];
-    const owners = document.querySelectorAll(`[class*="-enter-${mark}"]`);
+    letGo(); // Text that is sent must not come back.
+    // While the page is redrawn, a button that has been replaced may linger beside the new one.
+    const all = [...document.querySelectorAll(`[class*="-enter-${markOf(field)}"]`)];
+    const owners = all.length > 1 ? all.filter((owner) => owner.dataset.stale !== "true") : all;
     if (owners.length === 1) clickAfterText(owners[0].querySelector("button"));
   });
 })();

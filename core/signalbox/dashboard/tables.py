@@ -3,6 +3,7 @@
 import csv
 import io
 from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
 from datetime import datetime
 from enum import Enum
 from typing import Any, Literal
@@ -32,7 +33,7 @@ def show(
     """Show rows keyed by their headings, unescaped. Gives the positions of those selected.
 
     `name` is unique on the page and names the export. `columns` is Streamlit's `column_config`.
-    A selection is dropped when `ids` change, so that it never slides onto another row.
+    `ids` name the rows. A tick stays with its id when rows come, go or change places.
     """
     if not rows:
         st.caption("Nothing to show.")
@@ -45,11 +46,13 @@ def show(
         for heading, kind in frame.schema.items()
         if kind == pl.Datetime
     }
-    options: dict[str, Any] = {"on_select": "rerun", "selection_mode": select} if select else {}
+    # Streamlit ticks positions, so other rows make another table, which starts with our ticks.
+    key = f"table-{name}-{stable_id(*ids)}"
+    options = _selection_options(name, key, ids, select) if select else {}
     with st.container(gap="xxsmall"):
         event = st.dataframe(
             frame,
-            key=f"table-{name}-{stable_id(*ids)}",
+            key=key,
             column_config={**time_columns, **(columns or {})},
             hide_index=True,
             placeholder="",
@@ -59,6 +62,30 @@ def show(
         )
         export_button(rows, name)
     return [n for n in event["selection"]["rows"] if n < len(rows)] if select else []
+
+
+@dataclass
+class _Ticks:
+    table_key: str
+    ids: set[object] = field(default_factory=set)
+
+
+def _selection_options(name: str, key: str, ids: Sequence[object], select: str) -> dict[str, Any]:
+    """Return the arguments that make a table show the remembered ticks and record new ones."""
+    ticks: _Ticks = st.session_state.setdefault(f"ticks-{name}", _Ticks(key))
+    is_single = select == "single-row"
+    if is_single and ticks.table_key not in st.session_state:
+        ticks.ids = set()  # Its tick may have opened another view, and must not do so again.
+    ticks.table_key = key
+
+    def record() -> None:
+        out_of_sight = set() if is_single else ticks.ids - set(ids)
+        ticks.ids = out_of_sight | {ids[n] for n in st.session_state[key]["selection"]["rows"]}
+
+    rows = [n for n, row_id in enumerate(ids) if row_id in ticks.ids]
+    if rows and key not in st.session_state:
+        st.session_state[key] = {"selection": {"rows": rows}}
+    return {"on_select": record, "selection_mode": select}
 
 
 def export_button(rows: Sequence[Row], name: str) -> None:

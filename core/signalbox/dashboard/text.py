@@ -47,7 +47,7 @@ def field(label: str, value: object) -> None:
 
 
 def error(problem: object) -> None:
-    st.error(escape(problem), icon=":material/error:")
+    st.error(with_code(str(problem)), icon=":material/error:")
 
 
 def _spaced(prose: str) -> str:

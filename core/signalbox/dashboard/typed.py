@@ -1,11 +1,13 @@
 """Text that a person types for a decision. It is kept until it is sent, and sent as they saw it.
 
 These fields go outside `st.form`, which hides text from the server until it is submitted.
+clicks.js keeps the keyboard in one that Streamlit draws afresh.
 """
 
-from collections.abc import Callable
+from collections.abc import Callable, Collection, Mapping
 from dataclasses import dataclass
 from difflib import ndiff
+from itertools import count
 from typing import Any
 
 import streamlit as st
@@ -91,6 +93,27 @@ def field(
     return kept
 
 
+def key_for_ticked(name: str, ids: Collection[str]) -> str:
+    """Return the key of a field whose text is about the ticked `ids`.
+
+    Text belongs to what was ticked when the typing began. It is in the field while any of that is
+    still ticked, and any other choice gets an empty field.
+    """
+    meant = meant_for(name)
+    begun = [key for key in meant if unsent(key).strip()]
+    if key := next((key for key in begun if not set(ids).isdisjoint(meant[key])), None):
+        return key
+    key = next(f"{name}-{n}" for n in count() if f"{name}-{n}" not in begun)
+    meant[key] = list(ids)
+    return key
+
+
+def meant_for(name: str) -> dict[str, list[str]]:
+    """Return each key that `key_for_ticked` has given out, with the ids that its text is about."""
+    meant: dict[str, list[str]] = st.session_state.setdefault(f"meant-for-{name}", {})
+    return meant
+
+
 def unsent(key: str) -> str:
     """What was typed in a field and not sent, whether or not the field is drawn."""
     kept = _fields().get(key)
@@ -124,8 +147,9 @@ def _draw(kept: Field, label: str, area: bool, options: dict[str, Any]) -> None:
     if area:
         st.text_area(label, key=kept.key, persist_state="session", **options)
     else:
+        # With a delay, a fast typist's field would look empty here until their first pause.
         st.text_input(
-            label, key=kept.key, persist_state="session", live=True, autocomplete="off", **options
+            label, key=kept.key, persist_state="session", live="0ms", autocomplete="off", **options
         )
     if kept.mask:
         show_masking(kept.text, kept.mask(kept.text))
@@ -135,3 +159,15 @@ def _draw(kept: Field, label: str, area: bool, options: dict[str, Any]) -> None:
             with st.container(horizontal=True, gap="xsmall"):
                 st.button("Use theirs", key=f"theirs-{kept.key}", on_click=kept.reset)
                 st.button("Replace it with mine", key=f"mine-{kept.key}", on_click=kept.keep_mine)
+
+
+def steady_labels(key: str, labels: Mapping[str, str]) -> dict[str, str]:
+    """Return a menu's labels by value, with each chosen value labelled as when it was chosen.
+
+    Streamlit remembers a choice by its label, and would lose it when that changes.
+    """
+    earlier: dict[str, str] = st.session_state.get(f"labels-{key}", {})
+    chosen = st.session_state.get(key) or []
+    kept = {v: earlier[v] for v in labels.keys() & earlier.keys() if v == chosen or v in chosen}
+    st.session_state[f"labels-{key}"] = steady = {**labels, **kept}
+    return steady

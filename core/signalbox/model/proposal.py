@@ -106,6 +106,8 @@ class Proposal(Value):
     """How much evidence the text was written from."""
     basis: str = ""
     """A hash of its entry's name, owner and remedy at that time."""
+    evidence: str = ""
+    """That section of the body as it was drafted. While nobody edits it, it is kept current."""
     cost: Cost | None = None
     needs_answer: bool = False
     """No remedy is known, and its line only says so."""

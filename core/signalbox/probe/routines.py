@@ -47,8 +47,7 @@ def routine_name(path: Path) -> str:
 def mentions(text: str) -> list[Mention]:
     text = re.sub(r"\r(?!\n)", "\n", text)  # Keeps every position.
     block = _FRONT_MATTER.match(text)
-    fields = _TOOL_FIELD.finditer(text, block.start(1), block.end(1)) if block else ()
-    listed = [mention for field in fields for mention in _listed(text, *field.span(1))]
+    listed = [mention for field in _tool_fields(text) for mention in _listed(text, *field.span(1))]
     in_body = [
         _trimmed(text, match) for match in _IN_BODY.finditer(text, block.end() if block else 0)
     ]
@@ -56,11 +55,52 @@ def mentions(text: str) -> list[Mention]:
 
 
 def renamed(text: str, old: str, new: str) -> str:
-    """The routine with one tool's name replaced wherever it is a tool's name, and only there."""
-    for mention in reversed(mentions(text)):
-        if mention.name == old:
-            text = text[: mention.start] + new + text[mention.end :]
+    """Return the routine with one tool's new name wherever it is a tool's name, and only there."""
+    block = _FRONT_MATTER.match(text)
+    head, body = text[: block.end() if block else 0], text[block.end() if block else 0 :]
+    for field in reversed(_tool_fields(head)):
+        head = _renamed_in_list(head, field, old, new)
+    name = re.escape(old)
+    # A name such as `Task` is also a plain word.
+    is_distinctive = old.startswith("mcp__") or re.search(r"[a-z][A-Z]|_", old)
+    named = name if is_distinctive else rf"(?<=`){name}(?=`)|{name}(?= tool\b)"
+    return head + re.sub(rf"(?<![\w/-])(?:{named})(?![\w/-]|\.\w)", lambda _: new, body)
+
+
+def forbidden_tools(text: str) -> set[str]:
+    """Return the tools that the routine's front matter disallows."""
+    fields = (f for f in _tool_fields(text) if f[0].lstrip("\"'").lower().startswith("dis"))
+    return {mention.name for field in fields for mention in _listed(text, *field.span(1))}
+
+
+def _tool_fields(text: str) -> list[re.Match[str]]:
+    text = re.sub(r"\r(?!\n)", "\n", text)  # Keeps every position.
+    block = _FRONT_MATTER.match(text)
+    return list(_TOOL_FIELD.finditer(text, block.start(1), block.end(1))) if block else []
+
+
+def _renamed_in_list(text: str, field: re.Match[str], old: str, new: str) -> str:
+    """Rename the tool in one list, or drop it if the list has its new name already."""
+    listed = list(_listed(text, *field.span(1)))
+    has_new = any(each.name == new and text[each.end : each.end + 1] != "(" for each in listed)
+    for each in reversed(listed):
+        before, after = text[: each.start], text[each.end :]
+        if each.name == old and has_new and not after.startswith("("):
+            text = _without_item(before, after)
+        elif each.name == old:
+            text = before + new + after
     return text
+
+
+def _without_item(before: str, after: str) -> str:
+    """Join the text around a list's item, less its quotes and one separator."""
+    if before[-1:] in "\"'" and after[:1] == before[-1:]:
+        before, after = before[:-1], after[1:]
+    if own_line := re.search(r"\r?\n[ \t]*- +$", before):
+        return before[: own_line.start()] + after
+    if following := re.match(r",\s*|[ \t]+(?=\w)", after):
+        return before + after[following.end() :]
+    return re.sub(r",?\s*$", "", before) + after
 
 
 def _listed(text: str, start: int, end: int) -> Iterator[Mention]:

@@ -4,8 +4,10 @@ from collections.abc import Sequence
 
 from signalbox.model import dimension as dimensions
 from signalbox.model.draft import FileLine
+from signalbox.model.proposal import FileChange
 from signalbox.model.words import listed
 from signalbox.privacy import markdown_text
+from signalbox.probe.routines import forbidden_tools
 from signalbox.proposals.case import Case
 from signalbox.proposals.evidence_text import evidence
 from signalbox.proposals.instructions.remedy import Instruction
@@ -55,12 +57,17 @@ def labels(dimension: str) -> tuple[str, ...]:
     return (*COMMON_LABELS, dimension, *([own] if own else []))
 
 
-def body(case: Case, fix: str, entry_link: str, owner: str | None = None) -> str:
+def facts(case: Case) -> str:
+    """Return the part of a body that follows from the evidence alone."""
     explanation = dimensions.EXPLANATIONS.get(case.dimension, "a recurring problem")
     parts = ["## Pattern", body_text(case.summary), f"`{case.dimension}`: {explanation}."]
     if case.follows_a_fix:
         parts.append("An earlier fix was completed, and the problem came back.")
-    parts += ["## Evidence", *evidence(case), "## Proposed fix", fix]
+    return "\n\n".join([*parts, "## Evidence", *evidence(case)])
+
+
+def body(case: Case, fix: str, entry_link: str, owner: str | None = None) -> str:
+    parts = [facts(case), "## Proposed fix", fix]
     if owner and is_team(owner):
         # A team cannot be assigned, nor asked for a review by every token. This mention is meant.
         parts.append(f"For @{owner}.")
@@ -92,8 +99,15 @@ def fix_by_enforcing(said: Sequence[FileLine], contradicted: Sequence[FileLine])
     return "\n\n".join(parts)
 
 
-def fix_by_renaming(paths: Sequence[str]) -> str:
-    return f"Use the tool's new name in {', '.join(map(code, paths))}."
+def fix_by_renaming(changes: Sequence[FileChange]) -> str:
+    parts = [f"Use the tool's new name in {', '.join(code(change.path) for change in changes)}."]
+    for change in changes:
+        if more := forbidden_tools(change.after) - forbidden_tools(change.before or ""):
+            parts.append(
+                f"**Check this:** {code(change.path)} disallowed the old name, and will now "
+                f"disallow {code(min(more))}, which it can use today."
+            )
+    return "\n\n".join(parts)
 
 
 def fix_by_issue(case: Case, instruction: Instruction | None) -> str:

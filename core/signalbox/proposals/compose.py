@@ -54,7 +54,7 @@ class Composer:
         else:
             draft, fix = self._guidance(draft, entry, found)
         body = bodies.body(case, fix, entry_link(self.home, entry), draft.assignee)
-        return draft.but(body=bodies.signed(body, proposal_id))
+        return draft.but(body=bodies.signed(body, proposal_id), evidence=bodies.facts(case))
 
     def basis_of(self, entry: Entry) -> str:
         """A hash of what can change a draft without any new run."""
@@ -118,7 +118,7 @@ class Composer:
             changes=tuple(changes),
             destination=tree.destination,
         )
-        return draft, bodies.fix_by_renaming(paths)
+        return draft, bodies.fix_by_renaming(changes)
 
     def _wants_a_change(self, entry: Entry) -> bool:
         """A person who asks for a draft of a reported pattern gets a change, if there is a file."""

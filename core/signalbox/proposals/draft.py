@@ -1,7 +1,7 @@
 """Drafts what is owed, and keeps the waiting drafts current."""
 
 from collections import defaultdict
-from collections.abc import Container, Iterable, Iterator
+from collections.abc import Container, Iterable, Iterator, Mapping
 from contextlib import contextmanager, suppress
 from datetime import datetime
 
@@ -10,7 +10,7 @@ from signalbox.home import Home
 from signalbox.model.actor import SIGNALBOX, Actor
 from signalbox.model.entry import Entry, Status
 from signalbox.model.proposal import Proposal, ProposalStep, State
-from signalbox.proposals import bodies, states, writes
+from signalbox.proposals import bodies, file_changes, states, writes
 from signalbox.proposals.compose import Composer
 from signalbox.proposals.refresh import refreshed, with_edits
 from signalbox.proposals.skill_ideas import propose_skills
@@ -33,7 +33,7 @@ def draft_due(home: Home, as_of: datetime) -> list[str]:
             owed[task.payload["uid"]].append(task.key)
         by_uid = {entry.uid: entry for entry in entries.everything(db)}
 
-    for draft in waiting:
+    for draft in _merged_last(waiting, by_uid):
         with _warning(warnings, "A draft could not be checked against its file"):
             refresh(composer, draft, by_uid.get(draft.entry_uid or ""))
     due = [e for e in by_uid.values() if e.uid in owed or _is_lost(e, stored) or _has_none(home, e)]
@@ -56,10 +56,12 @@ def refresh_drafts(home: Home, at: datetime) -> None:
         waiting = proposals.in_states(db, [State.DRAFT])
         by_uid = {entry.uid: entry for entry in entries.everything(db)} if waiting else {}
     composer = Composer(home, at)
-    for draft in waiting:
+    for draft in _merged_last(waiting, by_uid):
         entry = by_uid.get(draft.entry_uid or "")
         if entry and (
-            draft.runs != entry.evidence.signal_count or draft.basis != composer.basis_of(entry)
+            entry.is_retired
+            or draft.runs != entry.evidence.signal_count
+            or draft.basis != composer.basis_of(entry)
         ):
             with suppress(SignalboxError, OSError):
                 refresh(composer, draft, entry, exactly=True)
@@ -96,11 +98,43 @@ def refresh(
     current = None if is_moot else refreshed(composer, draft, entry, exactly=exactly)
     if not current:
         reason = f"Its entry is {entry.status}" if entry else "A skill of that name exists"
+        if entry and entry.resolution.superseded_by:
+            reason = _pass_on(composer, draft, entry.resolution.superseded_by)
         step = ProposalStep(
             at=composer.at, actor=SIGNALBOX.name, what=State.WITHDRAWN, reason=reason
         )
         current = draft.after(step, state=State.WITHDRAWN)
     writes.replace(composer.home, draft, current)
+
+
+def _merged_last(drafts: list[Proposal], by_uid: Mapping[str, Entry]) -> list[Proposal]:
+    """Return those of merged entries last, since their words go into drafts among the others."""
+    merged = {uid for uid, entry in by_uid.items() if entry.resolution.superseded_by}
+    return sorted(drafts, key=lambda draft: draft.entry_uid in merged)
+
+
+def _pass_on(composer: Composer, draft: Proposal, into_uid: str) -> str:
+    """Move a reviewer's words to the draft of the entry that this one joined, and say so."""
+    with composer.home.store.read() as db:
+        survivor = entries.get(db, into_uid)
+    reason = f"Its entry was merged into {survivor.entry_id}"
+    theirs = draft.edited_by and draft_for(composer, survivor, SIGNALBOX)
+    if not theirs or theirs.state is not State.DRAFT:
+        return reason
+    if theirs.edited_by and theirs.guidance and not theirs.needs_answer:
+        is_new = draft.guidance and not draft.needs_answer and draft.guidance not in theirs.guidance
+        both = f"{theirs.guidance}{draft.guidance}" if is_new else theirs.guidance
+        joined = file_changes.with_guidance(theirs, both)
+    else:
+        old, new = bodies.signature(draft.proposal_id), bodies.signature(theirs.proposal_id)
+        words = theirs if theirs.edited_by else draft.but(body=draft.body.replace(old, new))
+        answer = {"guidance": draft.guidance, "needs_answer": draft.needs_answer, "rewrite": None}
+        joined = with_edits(theirs, words.but(**answer))
+    step = ProposalStep(
+        at=composer.at, actor=SIGNALBOX.name, what="edited", reason=f"From {draft.proposal_id}"
+    )
+    writes.replace(composer.home, theirs, joined.after(step))
+    return f"{reason}, and its wording went to {theirs.proposal_id}"
 
 
 def _id_for(entry: Entry) -> str:

@@ -1,16 +1,22 @@
 """Reads back how open proposals ended, and keeps the rest ready to merge."""
 
+from contextlib import suppress
 from datetime import datetime
 
 from signalbox.home import Home
 from signalbox.model.actor import Actor
-from signalbox.model.entry import Move
+from signalbox.model.entry import Entry, Move
 from signalbox.model.proposal import Proposal, State
 from signalbox.proposals import combine, file_changes, states, writes
 from signalbox.proposals.destinations.base import PublishError
 from signalbox.proposals.destinations.choose import Destinations
 from signalbox.proposals.restore import restore_proposals
 from signalbox.store import proposals
+
+_STILL_THERE = (
+    "Its entry is wont-fix, but its change is still with those that were approved with it, since "
+    "someone is working on that. Take it out before you merge."
+)
 
 
 def follow_up(home: Home, as_of: datetime) -> list[str]:
@@ -60,7 +66,9 @@ def _rebuild(
     members: list[Proposal],
     opened: list[Proposal],
     at: datetime,
-) -> None:
+    dropping: Proposal | None = None,
+) -> bool:
+    """Commit the members afresh, and return whether that could be done."""
     below = members[0].stack.proposal_id if members[0].stack else ""
     fitted = [
         each
@@ -76,11 +84,14 @@ def _rebuild(
             m.but(changes=f.changes, stack=stack, **where)
             for m, f in zip(members, fitted, strict=True)
         ]
+    elif dropping:
+        return False
     else:
         note = f"It still holds the change of {below}, which has ended. Rebase it before you merge."
         updated = [each.but(stack=None, notes=(*each.notes, note)) for each in members]
     for old, new in zip(members, updated, strict=True):
         writes.replace(home, old, new)
+    return True
 
 
 def _read_back(
@@ -90,12 +101,12 @@ def _read_back(
     try:
         ending = destinations.publisher(proposal.destination).ending(proposal)
     except PublishError as error:
-        if _follow_entry(home, proposal):
+        if _follow_entry(home, destinations, proposal, as_of):
             return None
         writes.replace(home, proposal, proposal.but(error=str(error)))
         return str(error)
     if not ending or ending.at > as_of:
-        if ending or not _follow_entry(home, proposal):
+        if ending or not _follow_entry(home, destinations, proposal, as_of):
             writes.replace(home, proposal, proposal.but(error=None))
         return None
     with home.store.write() as db:
@@ -106,17 +117,44 @@ def _read_back(
     return None
 
 
-def _follow_entry(home: Home, proposal: Proposal) -> bool:
-    """End a branch or a file when a person has settled its entry. Gives whether it did."""
+def follow_entry_at_once(home: Home, entry: Entry, at: datetime) -> None:
+    """Take an entry that was given up off the branch that it shares, before anyone merges that."""
+    for proposal in _opened(home):
+        if proposal.entry_uid == entry.uid and proposal.together:
+            _follow_entry(home, Destinations(home), proposal, at)
+
+
+def _follow_entry(home: Home, destinations: Destinations, proposal: Proposal, at: datetime) -> bool:
+    """End a branch or a file when a person has settled its entry, and return whether it did."""
     if proposal.destination.via == "github" or not proposal.entry_uid:
         return False
+    with home.store.read() as db:
+        entry, proposal = writes.entry_of(db, proposal), proposals.get(db, proposal.proposal_id)
+    if not entry or proposal.state is not State.OPEN:
+        return False
+    if states.awaits_a_fix(entry) or entry.is_retired:
+        return False
+    state = State.DONE if entry.resolution.action_completed_at else State.WITHDRAWN
+    if state is State.WITHDRAWN and not _take_off_its_branch(home, destinations, proposal, at):
+        return False
+    last = next(event for event in reversed(entry.history) if event.move is not Move.EDIT)
     with home.store.write() as db:
-        entry = writes.entry_of(db, proposal)
-        if not entry or proposals.get(db, proposal.proposal_id).state is not State.OPEN:
-            return False
-        if states.awaits_a_fix(entry) or entry.is_retired:
-            return False
-        last = next(event for event in reversed(entry.history) if event.move is not Move.EDIT)
-        state = State.DONE if entry.resolution.action_completed_at else State.WITHDRAWN
-        writes.advance(home, db, proposal, state, actor=Actor(last.actor), at=last.at)
+        if proposals.get(db, proposal.proposal_id).state is State.OPEN:
+            writes.advance(home, db, proposal, state, actor=Actor(last.actor), at=last.at)
     return True
+
+
+def _take_off_its_branch(
+    home: Home, destinations: Destinations, proposal: Proposal, at: datetime
+) -> bool:
+    """Commit those approved with it afresh, without it. If that fails, say so on the proposal."""
+    with home.store.lock(writes.LOCK):
+        opened = _opened(home)
+        [shared] = (b for b in combine.bundles(opened) if b[0].branches == proposal.branches)
+        others = [each for each in shared if each.proposal_id != proposal.proposal_id]
+        with suppress(PublishError, OSError):
+            if not others or _rebuild(home, destinations, others, opened, at, proposal):
+                return True
+    if _STILL_THERE not in proposal.notes:
+        writes.replace(home, proposal, proposal.but(notes=(*proposal.notes, _STILL_THERE)))
+    return False

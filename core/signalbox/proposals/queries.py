@@ -1,6 +1,6 @@
 """Proposals as people see them, each with what can be done to it."""
 
-from collections.abc import Collection, Iterable
+from collections.abc import Collection, Iterable, Sequence
 
 from signalbox.home import Home
 from signalbox.model.base import Value
@@ -19,7 +19,7 @@ from signalbox.model.proposal import (
 from signalbox.model.saving import cost_in_words
 from signalbox.model.time import Time
 from signalbox.model.words import counted
-from signalbox.proposals import diffs, states, targets
+from signalbox.proposals import combine, diffs, states, targets
 from signalbox.proposals.destinations.download import as_file
 from signalbox.proposals.owners import first_handle, owner_of
 from signalbox.proposals.trees import FolderTree
@@ -143,3 +143,11 @@ def _view(proposal: Proposal, entry: Entry | None) -> ProposalView:
 
 def _tokens_added(change: FileChange) -> int:
     return round((len(change.after) - len(change.before or "")) / 4)
+
+
+def combined_diff(home: Home, proposal_ids: Sequence[str]) -> str:
+    """Return the one diff that approving these drafts together would publish."""
+    with home.store.read() as db:
+        drafts = combine.as_one([proposals.get(db, name) for name in proposal_ids])
+    bundle = combine.joined(drafts)
+    return diffs.unified(bundle.changes) if bundle else ""

@@ -24,10 +24,12 @@ def refreshed(
     if not entry:
         return fitted or _skill_moved(composer, draft)
     if fitted and draft.edited_by:
-        if draft.basis == composer.basis_of(entry):
+        # More runs leave a reviewer's draft as they read it. Fewer mean that it quotes others' now.
+        has_shrunk = entry.evidence.signal_count < draft.runs
+        if draft.basis == composer.basis_of(entry) and not (exactly or has_shrunk):
             return fitted
         fresh = composer.draft(entry, draft.proposal_id)
-        return fitted.but(assignee=fresh.assignee, basis=fresh.basis)
+        return _with_evidence_of(fresh, fitted).but(assignee=fresh.assignee, basis=fresh.basis)
     if (
         fitted
         and fitted.changes == draft.changes
@@ -57,6 +59,7 @@ def _is_outdated(composer: Composer, draft: Proposal, entry: Entry) -> bool:
 
 
 def with_edits(fresh: Proposal, edited: Proposal) -> Proposal:
+    edited = _with_evidence_of(fresh, edited)
     kept = fresh.but(title=edited.title, body=edited.body, edited_by=edited.edited_by)
     if edited.guidance and fresh.guidance:
         kept = kept.but(needs_answer=edited.needs_answer)
@@ -70,6 +73,14 @@ def with_edits(fresh: Proposal, edited: Proposal) -> Proposal:
         lost = f"{code(edited.changes[0].path)} {why}. This was to be added to it:"
         return kept.but(body=f"{edited.body}\n\n{lost}\n\n{fence}\n{edited.guidance}{fence}")
     return kept
+
+
+def _with_evidence_of(fresh: Proposal, edited: Proposal) -> Proposal:
+    """Return the edited draft with today's evidence, unless the reviewer reworded that too."""
+    if not edited.evidence or edited.evidence not in edited.body:
+        return edited
+    body = edited.body.replace(edited.evidence, fresh.evidence)
+    return edited.but(body=body, evidence=fresh.evidence, runs=fresh.runs, cost=fresh.cost)
 
 
 def _skill_moved(composer: Composer, draft: Proposal) -> Proposal | None:

@@ -44,7 +44,7 @@ def add_file(
     actor: Actor,
     workspace: str | None = None,
 ) -> Added:
-    """JSON Lines adds a note a line. A document replaces the one of that name, if there is one."""
+    """Add the file at this path. A document replaces its own earlier version."""
     notes = read_notes(data, storable(name))
     return _add(home, notebook_id, notes, actor, workspace, name, replaces=not holds_records(name))
 
@@ -62,13 +62,20 @@ def add_files(
     actor: Actor,
     workspace: str | None = None,
     progress: Progress = silent,
+    replace: bool = False,
 ) -> list[FileResult]:
-    """As `add_file` for each name and content. One that is refused does not stop the rest."""
-    results = []
+    """Add uploaded files, each a name and its content. One that is refused does not stop the rest.
+
+    An upload has no path, and two documents may share a name. So only with `replace` does one
+    take the place of earlier uploads of its name.
+    """
+    results: list[FileResult] = []
     for done, (name, data) in enumerate(files):
         progress("Adding files", done, len(files))
+        replaces = replace and not holds_records(name) and FileResult(name) not in results
         try:
-            add_file(home, notebook_id, name, data, actor=actor, workspace=workspace)
+            notes = read_notes(data, storable(name))
+            _add(home, notebook_id, notes, actor, workspace, f"upload:{name}", replaces=replaces)
         except InvalidInputError as error:
             results.append(FileResult(name, str(error)))
         else:

@@ -16,7 +16,7 @@ from signalbox.home import Home
 from signalbox.model.recall import Hit, HookError, IndexedTranscript, NewItem, Notebook
 from signalbox.privacy import mask_secrets
 from signalbox.recall.names import checked_name, storable
-from signalbox.recall.vectors import embed_query
+from signalbox.recall.vectors import embed_query, has_backlog
 from signalbox.settings.grouping import DEFAULT_MODEL
 from signalbox.store import Connection, items, notebooks, transcripts
 
@@ -42,7 +42,9 @@ def workspace_of(home: Home, given: str | None = None) -> str:
 
 def search(home: Home, query: str, *, workspace: str | None = None, limit: int = 10) -> list[Hit]:
     """The best items of all the workspace's notebooks, by keywords and by meaning."""
-    workspace, vector = workspace_of(home, workspace), query_vector(home, query)
+    # While many items have no vector, a search by meaning would favour the few that do.
+    vector = None if has_backlog(home) else query_vector(home, query)
+    workspace = workspace_of(home, workspace)
     with home.store.read() as db:
         ranked = rank(home, db, [workspace, SHARED], query, vector, limit)[:limit]
         titles = notebooks.of_workspace(db, workspace)

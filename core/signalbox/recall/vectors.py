@@ -46,6 +46,12 @@ def embed_pending(
     return []
 
 
+def has_backlog(home: Home) -> bool:
+    """Whether so much has no vector yet that embedding it would keep someone waiting."""
+    with home.store.read() as db:
+        return items.count_pending(db) > _AT_ONCE
+
+
 def embed_query(home: Home, query: str) -> bytes | None:
     """None when the stored vectors are another model's, or the model cannot be loaded."""
     with home.store.read() as db:

@@ -67,9 +67,6 @@ def take_in_bytes(
     `projects` holds the sender to those projects. A signal that names none takes the only one.
     """
     receiver = Receiver(home, projects)
-    if not projects and source.lower().endswith(SUFFIXES):
-        with home.store.write() as db:
-            sources.clear_upload(db, shown(source))
     _take_stream(home, receiver, io.BytesIO(data), source)
     return _finish(home, receiver)
 

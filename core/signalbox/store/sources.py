@@ -44,12 +44,6 @@ def clear_rejections(db: Connection, paths: Collection[str]) -> None:
         db.execute(delete(rejected).where(rejected.c.path.in_(batch)))
 
 
-def clear_upload(db: Connection, name: str) -> None:
-    """Clear what was rejected in an earlier upload of this name."""
-    from_upload = rejected.c.source.startswith(f"{name}:", autoescape=True)
-    db.execute(delete(rejected).where(rejected.c.path.is_(None), from_upload))
-
-
 def dismiss_rejections(db: Connection, rejected_ids: Collection[str]) -> int:
     """Those of a file stay, since they are what has it read again when the rules change."""
     without_a_file = delete(rejected).where(rejected.c.path.is_(None))

@@ -12,7 +12,7 @@ from signalbox.model.progress import Progress, silent
 from signalbox.model.recall import Imported
 from signalbox.recall.refresh import refresh_patterns
 from signalbox.recall.search import workspace_of
-from signalbox.recall.vectors import embed_pending
+from signalbox.recall.vectors import embed_pending, has_backlog
 from signalbox.store import outbox, transcripts
 from signalbox.transcripts.files import locate, recent_subagents_beside, transcripts_in
 from signalbox.transcripts.index_files import Indexed, home_key, index_files
@@ -24,6 +24,12 @@ _QUEUED_BY_AN_EARLIER_RELEASE = "observed_blocker"
 def finish_indexing(home: Home, progress: Progress = silent) -> list[str]:
     """Leave nothing that the hook saw unindexed or unembedded, and give warnings."""
     return read_what_waits(home, progress) + embed_pending(home, progress)
+
+
+def catch_up(home: Home, progress: Progress = silent) -> list[str]:
+    """Index all that the hook saw, for someone who waits. A long history is not embedded now."""
+    warnings = read_what_waits(home, progress)
+    return warnings + ([] if has_backlog(home) else embed_pending(home, progress))
 
 
 def read_what_waits(

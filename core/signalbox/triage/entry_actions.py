@@ -12,6 +12,7 @@ from signalbox.model.actor import Actor, Role
 from signalbox.model.entry import Entry, Move, Severity
 from signalbox.model.window import Span
 from signalbox.privacy import mask_secrets
+from signalbox.proposals.follow_up import follow_entry_at_once
 from signalbox.registry import evidence as counting
 from signalbox.registry import mirror
 from signalbox.registry.lifecycle import PEOPLES_MOVES
@@ -37,11 +38,15 @@ def move_entry(
     if move not in PEOPLES_MOVES:
         raise ForbiddenMoveError(f"A person may {', '.join(PEOPLES_MOVES)}, but not {move}.")
     at, reason = at or time.now(), reason and mask_secrets(reason)
-    with mirror.in_step(home, at), home.store.write() as db:
-        entry = entries.get(db, entry_id)
-        return change(
-            home, db, entry, move, actor=actor, at=at, reason=reason, seen_version=seen_version
-        )
+    with mirror.in_step(home, at):
+        with home.store.write() as db:
+            entry = entries.get(db, entry_id)
+            moved = change(
+                home, db, entry, move, actor=actor, at=at, reason=reason, seen_version=seen_version
+            )
+        if move is Move.WONT_FIX:
+            follow_entry_at_once(home, moved, at)
+    return moved
 
 
 def take_back(home: Home, before: Entry, moved: Entry, *, actor: Actor) -> Entry:

@@ -36,7 +36,7 @@ def show_group(home: Home, actor: Actor, group: GroupRow) -> None:
 
 
 def _heading(group: GroupRow) -> None:
-    st.subheader(text.escape(group.summary, 200), anchor=False)
+    st.subheader(text.with_code(group.summary, 200), anchor=False)
     badges = [palette.badge(palette.explained(group.dimension))]
     if group.status:
         badges.append(palette.badge(group.status))
@@ -101,26 +101,33 @@ def _notes(
     def take_out() -> Corrected:
         ticked = [note_id for note_id, key in keys.items() if st.session_state.get(key)]
         into = st.session_state[into_key]
-        return corrections.split_group(home, group.group_id, ticked, into=into, actor=actor)
+        moved = corrections.split_group(home, group.group_id, ticked, into=into, actor=actor)
+        st.session_state.update({into_key: None, **dict.fromkeys(keys.values(), False)})
+        return moved
 
-    with st.form(f"notes-{group.group_id}", border=False, clear_on_submit=True):
+    with st.container():
         for note in notes:
-            with st.container(gap=None):
-                st.checkbox(text.escape(note.text, 600), key=keys[note.note_id])
-                st.caption(text.escape(f"{note.runs_in_words} · {note.why}", 200))
-        with st.container(horizontal=True, vertical_alignment="bottom"):
-            _choose_group("Move the ticked notes to", others, into_key, "A new group")
-            correction_button(
-                "Split off",
-                home,
-                take_out,
-                "Moved out of this group.",
-                actor=actor,
-                key="split",
-                seen=[group],
-                icon="call_split",
-                submit=True,
-            )
+            _note(note, keys[note.note_id])
+    with st.container(horizontal=True, vertical_alignment="bottom"):
+        _choose_group("Move the ticked notes to", others, into_key, "A new group")
+        correction_button(
+            "Split off",
+            home,
+            take_out,
+            "Moved out of this group.",
+            actor=actor,
+            key="split",
+            seen=[group],
+            icon="call_split",
+        )
+
+
+@st.fragment
+def _note(note: NoteRow, key: str) -> None:
+    """A fragment, so that a tick does not redraw the map."""
+    with st.container(gap=None):
+        st.checkbox(text.with_code(note.text, 600), key=key, persist_state="session")
+        st.caption(text.with_code(f"{note.runs_in_words} · {note.why}", 200))
 
 
 def _choose_group(label: str, names: Mapping[str, str], key: str, placeholder: str) -> str | None:
@@ -132,5 +139,11 @@ def _choose_group(label: str, names: Mapping[str, str], key: str, placeholder: s
         labels[group_id] = f"{short} ({group_id})" if short in taken else short
         taken.add(short)
     return st.selectbox(
-        label, list(labels), None, format_func=labels.__getitem__, key=key, placeholder=placeholder
+        label,
+        list(labels),
+        None,
+        format_func=typed.steady_labels(key, labels).__getitem__,
+        key=key,
+        placeholder=placeholder,
+        persist_state="session",
     )

@@ -15,14 +15,26 @@ from signalbox.model.words import listed
 _MOST_RUNS_LISTED = 10
 
 
-def show(home: Home, actor: Actor, fold: list[Escalation], key: str, *, left: bool = False) -> None:
-    """`key` must outlast changes to the fold. One that has `left` the list keeps what was typed."""
-    with st.container(border=True, key=f"card-{palette.tone_of(fold[0].severity)}-{key}"):
+def show(
+    home: Home,
+    actor: Actor,
+    fold: list[Escalation],
+    key: str,
+    *,
+    left: bool = False,
+    ticked: bool = False,
+) -> None:
+    """Draw a card. One that has `left` the list keeps what was typed, and cannot send it.
+
+    `key` names the card and its field. It must outlast every change to the fold, because a card
+    with another key is built afresh in the browser.
+    """
+    with st.container(border=True, key=f"card-{key}"):
         with st.container(gap="xsmall"):
             if left:
                 st.warning(f"Your answer was not sent. {text.escape(_fate(home, fold[0]), 600)}")
             else:
-                _heading(fold, key)
+                _heading(fold, key, ticked=ticked)
             for number, alike in enumerate(by_request(fold)):
                 _request(alike, f"{number}-{key}")
         with st.container(horizontal=True, gap="xsmall"):
@@ -42,11 +54,11 @@ def ending(escalation: Escalation) -> str:
 def _fate(home: Home, shown: Escalation) -> str:
     present = get_escalation(home, shown.signal_id)
     if present.is_open:
-        return f"This is in another part of the queue now, and is {present.state}."
+        return f"This is {present.state}, but no longer listed or ticked here."
     return f"This closed: {ending(present)}." + (f" “{present.answer}”" if present.answer else "")
 
 
-def _heading(fold: list[Escalation], key: str) -> None:
+def _heading(fold: list[Escalation], key: str, *, ticked: bool) -> None:
     first = fold[0]
     badges = [palette.badge(first.severity)]
     for kind in dict.fromkeys(e.signal.kind for e in fold):
@@ -57,7 +69,7 @@ def _heading(fold: list[Escalation], key: str) -> None:
     if any(e.signal.blocking for e in fold):
         badges.append(palette.badge("work has stopped", icon="pause"))
     if len(fold) > 1:
-        together = "ticked" if key == "ticked" else "with the same cause"
+        together = "ticked" if ticked else "with the same cause"
         badges.append(palette.badge(f"{len(fold)} {together}", icon="stacks"))
     for name in dict.fromkeys(e.claimed_by for e in fold if e.claimed_by):
         badges.append(palette.badge(f"claimed by {name}", palette.ACTIVE, "person"))
@@ -65,7 +77,8 @@ def _heading(fold: list[Escalation], key: str) -> None:
         badges.append(palette.badge(f"back {times.ago(first.snoozed_until)}", icon="snooze"))
     raised_at = min(e.raised_at for e in fold)
     waited = f"waiting {times.span(now() - raised_at)}" if raised_at <= now() else "dated ahead"
-    parts.top_line(badges, waited, raised_at)
+    with st.container(key=f"edge-{palette.tone_of(first.severity)}-{key}"):
+        parts.top_line(badges, waited, raised_at)
 
 
 def _request(alike: list[Escalation], key: str) -> None:

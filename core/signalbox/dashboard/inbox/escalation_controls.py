@@ -14,13 +14,13 @@ from signalbox.model.words import counted
 
 
 def is_being_answered(key: str) -> bool:
-    return bool(typed.unsent(f"answer-{key}").strip())
+    return bool(typed.unsent(key).strip())
 
 
 def answer_field(actor: Actor, fold: list[Escalation], key: str) -> typed.Field:
     return typed.field(
         "Your answer",
-        f"answer-{key}",
+        key,
         mask=act.as_sent,
         placeholder="Your answer to the agent" + ("s" if len(fold) > 1 else ""),
         label_visibility="collapsed",

@@ -2,17 +2,18 @@
 
 import streamlit as st
 
-from signalbox.dashboard import empty, filters, tables, times
+from signalbox.dashboard import empty, filters, tables, text, times, typed
 from signalbox.dashboard.inbox import escalation_card
 from signalbox.dashboard.inbox.escalation_controls import is_being_answered
 from signalbox.home import Home
 from signalbox.inbox import escalation_queries
 from signalbox.inbox.folds import Folds, fold
 from signalbox.model.actor import Actor
-from signalbox.model.escalation import EscalationPage
+from signalbox.model.escalation import Escalation, EscalationPage
 from signalbox.model.time import now
 
 _MOST_LOADED = 200
+_CLOSED_ON_A_PAGE = 15
 _CARDS_AT_FIRST = 5
 
 
@@ -35,8 +36,10 @@ def show(home: Home, actor: Actor, *, others_wait: bool) -> None:
         return
     if not several:
         _cards(home, actor, queue, state)
-    elif queue.items:
-        _table(home, actor, queue, snoozed=state == "snoozed")
+    else:
+        with st.container():
+            ticked = _table(home, queue, snoozed=state == "snoozed") if queue.items else []
+        _ticked_cards(home, actor, ticked)
     if queue.items:
         return
     if state == "snoozed":
@@ -62,7 +65,7 @@ def _cards(home: Home, actor: Actor, queue: EscalationPage, state: str) -> None:
             else:
                 st.empty()
     ranks = (
-        f".st-key-escalations > :has(.st-key-answer-{key}) {{ order: {rank} }}"
+        f".st-key-escalations > :has(.st-key-card-{key}) {{ order: {rank} }}"
         for rank, key in enumerate(folds, 1)
         if key in slots
     )
@@ -80,7 +83,8 @@ def _cards(home: Home, actor: Actor, queue: EscalationPage, state: str) -> None:
         st.caption(f"{left:,} more are waiting. “Several at once” lists them all.")
 
 
-def _table(home: Home, actor: Actor, queue: EscalationPage, *, snoozed: bool) -> None:
+def _table(home: Home, queue: EscalationPage, *, snoozed: bool) -> list[Escalation]:
+    """Draw the queue as a table, and return the escalations that are ticked."""
     st.caption("Tick the ones to act on. This table does not refresh by itself.")
     listed = queue.items
     if offset := filters.page(queue.total, _MOST_LOADED, "queue_page"):
@@ -110,23 +114,53 @@ def _table(home: Home, actor: Actor, queue: EscalationPage, *, snoozed: bool) ->
         ids=ids,
         columns={"Cause": st.column_config.TextColumn(width="large")},
     )
-    if ticked:
-        escalation_card.show(home, actor, [listed[n] for n in ticked], key="ticked")
+    return [listed[n] for n in ticked]
+
+
+def _ticked_cards(home: Home, actor: Actor, ticked: list[Escalation]) -> None:
+    """Draw a card for the ticked, and one for each answer that was begun for others."""
+    current = typed.key_for_ticked("ticked", [e.signal_id for e in ticked])
+    with st.container(key="escalations"):
+        for key, ids in typed.meant_for("ticked").items():
+            if ticked and key == current:
+                escalation_card.show(home, actor, ticked, key, ticked=True)
+            elif is_being_answered(key):
+                meant = [escalation_queries.get_escalation(home, name) for name in ids]
+                escalation_card.show(home, actor, meant, key, left=True)
+            else:
+                st.empty()
 
 
 def _closed(home: Home) -> None:
     st.caption(f"The latest {_MOST_LOADED}. One that its own run closed is listed after a cycle.")
-    rows = [
-        {
-            "Closed": e.closed_at,
-            "How": escalation_card.ending(e),
-            "Desk": e.agent_name,
-            "Cause": e.cause,
-            "Answer": e.answer,
-            "Delivered": e.delivered_at,
-        }
-        for e in escalation_queries.closed_escalations(home, _MOST_LOADED)
-    ]
-    tables.show(
-        rows, "closed-escalations", columns={"Cause": st.column_config.TextColumn(width=320)}
-    )
+    closed = escalation_queries.closed_escalations(home, _MOST_LOADED)
+    cards = st.container(gap="xsmall")
+    offset = filters.page(len(closed), _CLOSED_ON_A_PAGE, "closed_page")
+    for each in closed[offset : offset + _CLOSED_ON_A_PAGE]:
+        with cards.container(border=True, gap="xxsmall"):
+            st.markdown(f"**{text.with_code(each.cause or 'No reason given', 600)}**")
+            when = times.ago(each.closed_at or each.raised_at)
+            told = f"told {times.ago(each.delivered_at)}" if each.delivered_at else None
+            closing = f"{escalation_card.ending(each)} {when}"
+            facts = (each.agent_name, each.project, f"run {each.run_id}", closing, told)
+            st.caption(text.escape(" · ".join(filter(None, facts))))
+            text.field("It asked to", each.signal.requested_action)
+            text.field("Answer", each.answer)
+    if closed:
+        tables.export_button(list(map(_closed_row, closed)), "closed-escalations")
+    else:
+        st.caption("None has been closed yet.")
+
+
+def _closed_row(closed: Escalation) -> dict[str, object]:
+    return {
+        "Closed": closed.closed_at,
+        "How": escalation_card.ending(closed),
+        "Project": closed.project,
+        "Desk": closed.agent_name,
+        "Run": closed.run_id,
+        "Cause": closed.cause,
+        "Request": closed.signal.requested_action,
+        "Answer": closed.answer,
+        "Delivered": closed.delivered_at,
+    }

@@ -7,13 +7,14 @@ import streamlit as st
 
 from signalbox.cycle.queries import list_cycles
 from signalbox.cycle.replay import DEFAULT_REACH, replay
-from signalbox.dashboard import actions, jobs, palette, tables, times
+from signalbox.dashboard import actions, jobs, palette, tables, text, times
 from signalbox.dashboard.loop import parts
 from signalbox.home import Home
 from signalbox.model.actor import Actor, Role
 from signalbox.model.pattern import Pattern
 from signalbox.model.report import Replay
 from signalbox.model.time import format_duration, now
+from signalbox.model.words import counted
 from signalbox.settings.loop import parse_window
 
 _MOST_LISTED = 1_000
@@ -25,22 +26,28 @@ def show(home: Home, actor: Actor) -> None:
         parts.no_cycle_yet(home)
         return
     name = f"replay-{actor.name}"  # Each person's trial is their own.
+    job = jobs.latest(home, name)
+    tried: Replay | None = job.result if job else None  # So the form matches the result below.
+    thresholds = tried.thresholds if tried else dict(home.settings.thresholds)
+    reach = tried.as_of - tried.since if tried else DEFAULT_REACH
     with st.form("replay"):
         st.markdown("See what other settings would have raised from past notes. Nothing changes.")
         st.caption("A threshold counts the runs of one skill that hit a problem in one window.")
         with st.container(horizontal=True):
-            for dimension, runs in home.settings.thresholds:
+            for dimension, runs in thresholds.items():
                 meaning = palette.MEANINGS.get(dimension)
                 key = f"replay-{dimension}"
                 st.number_input(dimension, 1, value=runs, key=key, help=meaning, width=_INPUT_WIDTH)
         with st.container(horizontal=True, vertical_alignment="bottom"):
             hint = "Such as 24h, 7d or auto."
             st.text_input(
-                "Window", _window(home), key="replay-window", help=hint, width=_INPUT_WIDTH
+                "Window",
+                tried.window if tried else _window(home),
+                key="replay-window",
+                help=hint,
+                width=_INPUT_WIDTH,
             )
-            st.number_input(
-                "Days back", 1, 3650, DEFAULT_REACH.days, key="replay-days", width=_INPUT_WIDTH
-            )
+            st.number_input("Days back", 1, 3650, reach.days, key="replay-days", width=_INPUT_WIDTH)
             actions.button(
                 "Replay",
                 lambda: _start(home, name),
@@ -88,6 +95,12 @@ def _show_result(home: Home, result: Replay) -> None:
         for p in patterns[:_MOST_LISTED]
     ]
     tables.show(rows, "replay")
+    for pattern in dropped[:5]:
+        needed = result.thresholds[pattern.dimension]
+        st.caption(
+            f"“{text.with_code(pattern.summary, 120)}” has {counted(pattern.count, 'run')} in all, "
+            f"but never {needed} of one skill within one window ({result.window})."
+        )
     if toml := _as_settings(home, result):
         st.caption("To adopt the trial, put this in signalbox.toml and restart the server:")
         st.code(toml, language="toml")

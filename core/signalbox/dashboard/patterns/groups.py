@@ -61,7 +61,7 @@ def _card(home: Home, actor: Actor, pattern: Pattern, group_id: str) -> None:
     with st.container(border=True, horizontal=not needs_review, vertical_alignment="center"):
         with st.container(gap="xxsmall", key=None if needs_review else f"entry-{group_id}"):
             st.markdown(" ".join([*badges, parts.term(pattern.dimension)]))
-            st.markdown(f"**{text.escape(pattern.summary, 300)}**")
+            st.markdown(f"**{text.with_code(pattern.summary, 300)}**")
             st.caption(text.escape(pattern.detail or parts.reach(pattern.count, pattern.skills)))
         if needs_review:
             settle(home, actor, pattern, group_id)

@@ -64,7 +64,7 @@ def for_several(home: Home, actor: Actor, ticked: list[Entry]) -> None:
     with st.container(horizontal=True, gap="xsmall"):
         for move in _LOOKS:
             if able := [entry for entry in ticked if move in allowed_moves(entry)]:
-                _move_button(home, actor, able, move, "ticked", show_count=True)
+                _move_button(home, actor, able, move, "ticked", ticked=True)
         _draft_button(home, actor, ticked)
         takers = Counter(t.uid for entry in ticked for t in merge_targets(entry, ticked))
         if targets := [entry for entry in ticked if takers[entry.uid] == len(ticked) - 1 > 0]:
@@ -79,10 +79,10 @@ def _move_button(
     key: str,
     *,
     primary: bool = False,
-    show_count: bool = False,
+    ticked: bool = False,
 ) -> None:
     label, icon, help = _LOOKS[move]
-    label += f" ({len(entries)})" if show_count else ""
+    label += f" ({len(entries)})" if ticked else ""
     key, before = f"{move}-{key}", {entry.uid: entry for entry in entries}
 
     def make(reason: str | None = None) -> list[Entry]:
@@ -103,7 +103,9 @@ def _move_button(
     )
     if move is Move.WONT_FIX:
         with _menu(label, icon, key):
-            reason = typed.field("Why not?", f"reason-{key}", width=360)
+            name = f"reason-{key}"
+            name = typed.key_for_ticked(name, before) if ticked else name
+            reason = typed.field("Why not?", name, width=360)
             st.caption(f"{help} New evidence is still counted, and you can reopen it.")
             button("Mark as wont-fix", lambda: make(reason.text), sends=[reason], type="primary")
     elif move is Move.COMPLETE and (warnings := list(filter(None, map(why_not_complete, entries)))):

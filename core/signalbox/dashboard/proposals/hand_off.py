@@ -14,7 +14,7 @@ from signalbox.proposals.queries import ProposalView
 def show(home: Home, actor: Actor, view: ProposalView, *, is_advised: bool) -> None:
     panel = st.expander(
         "Hand it to a coding agent",
-        expanded=is_advised,
+        expanded=is_advised or bool(typed.unsent(_ref_key(view))),
         icon=":material/smart_toy:",
         key=f"hand-off-{view.proposal_id}-{is_advised}",
         on_change="rerun",
@@ -30,6 +30,10 @@ def show(home: Home, actor: Actor, view: ProposalView, *, is_advised: bool) -> N
         _show_attach(home, actor, view)
 
 
+def _ref_key(view: ProposalView) -> str:
+    return f"ref-{view.proposal_id}"
+
+
 def _show_attach(home: Home, actor: Actor, view: ProposalView) -> None:
     def follow() -> None:
         attached = attach(home, view.entry_id or "", ref.text, actor=actor)
@@ -37,7 +41,7 @@ def _show_attach(home: Home, actor: Actor, view: ProposalView) -> None:
 
     with st.container(horizontal=True, vertical_alignment="bottom"):
         label = "Then follow its pull request or branch, or another proposal that fixes this too"
-        ref = typed.field(label, f"ref-{view.proposal_id}", placeholder="URL, branch or id")
+        ref = typed.field(label, _ref_key(view), placeholder="URL, branch or id")
         actions.button(
             "Attach",
             follow,

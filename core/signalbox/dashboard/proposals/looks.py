@@ -81,7 +81,7 @@ def show_change(view: ProposalView) -> None:
     if not change:
         return
     with change:
-        _show_diff(view.diff)
+        show_diff(view.diff)
         st.caption(text.escape(view.price))
         if view.contradicted:
             st.warning("The evidence contradicts these lines, which the diff leaves as they are.")
@@ -93,7 +93,7 @@ def _show_body(body: str) -> None:
     st.html(f'<div class="proposal-body">{_MARKDOWN.render(terminal_text(body))}</div>{_STYLE}')
 
 
-def _show_diff(diff: str) -> None:
+def show_diff(diff: str) -> None:
     """Prose in a pale green is hard to read, so changed lines are marked by their background."""
     files = re.split(r"(?m)^diff --git .*\n", terminal_text(diff.replace("\r", "")))[1:]
     for file in files:

@@ -68,7 +68,7 @@ def _show_cards(views: list[ProposalView]) -> None:
             looks.show_badges(view)
             st.markdown(f"**{body_text(looks.headline(view))}**")
             if view.kind is ProposalKind.PULL_REQUEST and view.guidance and not view.needs_answer:
-                text.plain(text.shorten(view.guidance, 240))
+                st.markdown(text.with_code(view.guidance, 240))
             st.caption(" · ".join(text.escape(fact) for fact in _facts(view) if fact))
             if view.error:
                 text.error(view.error)
@@ -89,7 +89,10 @@ def _facts(view: ProposalView) -> list[str | None]:
 
 def _show_table(views: list[ProposalView]) -> None:
     ids = [view.proposal_id for view in views]
-    columns = {"Title": st.column_config.TextColumn(width="large")}
+    wide = st.column_config.TextColumn(width=300)
+    # The export has the hidden ones too.
+    columns = {"Title": wide, "Reason": wide, "Kind": None, "Entry": None, "Proposal": None}
+    columns |= {"Where": None}
     rows = [_row(view) for view in views]
     if rows:
         st.caption("Select a row to open it.")

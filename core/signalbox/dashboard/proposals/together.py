@@ -4,13 +4,14 @@ from functools import partial
 
 import streamlit as st
 
-from signalbox.dashboard import actions, text
+from signalbox.dashboard import actions, text, typed
 from signalbox.dashboard.proposals import looks
 from signalbox.dashboard.proposals.decision_buttons import publish
+from signalbox.errors import InvalidInputError
 from signalbox.home import Home
 from signalbox.model.actor import Actor, Role
 from signalbox.proposals.actions import approve_together
-from signalbox.proposals.queries import ProposalView
+from signalbox.proposals.queries import ProposalView, combined_diff
 
 
 def show(home: Home, actor: Actor, drafts: list[ProposalView]) -> None:
@@ -18,17 +19,23 @@ def show(home: Home, actor: Actor, drafts: list[ProposalView]) -> None:
     if len(ready) < 2:
         return
     with st.expander("Approve several as one pull request", key="together"):
+        labels = {n: f"{text.shorten(looks.headline(view), 90)} ({n})" for n, view in ready.items()}
         names = st.multiselect(
             "Drafts, in order",
             list(ready),
-            format_func=lambda name: f"{text.shorten(looks.headline(ready[name]), 90)} ({name})",
+            format_func=typed.steady_labels("together-drafts", labels).__getitem__,
             key="together-drafts",
         )
         chosen = [ready[name] for name in names]
         for view in chosen:
-            st.markdown(f"**{text.escape(view.title)}**")
-            looks.show_change(view)
+            with st.expander(text.with_code(view.title), expanded=len(chosen) == 1):
+                looks.show_change(view)
         if len(chosen) > 1:
+            try:
+                looks.show_diff(combined_diff(home, names))
+            except InvalidInputError as error:
+                text.error(error)
+                return
             versions = {view.proposal_id: view.version for view in chosen}
             st.markdown(text.escape(f"Approving {chosen[0].effect}. Signalbox never merges."))
             actions.button(

@@ -65,16 +65,18 @@ def _file_form(home: Home, actor: Actor, workspace: str, name: typed.Field) -> N
             raise InvalidInputError("Choose a file first.")
         if jobs.is_running(home, job):
             raise InvalidInputError("Other files are still being added. Try again after them.")
+        replace = st.session_state["recall-replace"]
         work = partial(
             notebooks.add_files, home, notebook_id, files, actor=actor, workspace=workspace
         )
-        jobs.start(home, job, lambda progress: work(progress=progress))
+        jobs.start(home, job, lambda progress: work(progress=progress, replace=replace))
 
     st.file_uploader(
         "Markdown, text, or JSON Lines of text and source",
         key="recall-files",
         accept_multiple_files=True,
     )
+    st.checkbox("Replace earlier uploads that have the same names", key="recall-replace")
     _submit(
         "Add the files", add, "Adding the files.", actor=actor, role=Role.OPERATOR, seen=workspace
     )

@@ -19,7 +19,8 @@ MOST_LINES = 5
 
 _MOST_CHARACTERS = 900
 _PLACEHOLDER = re.compile(
-    r"\b(?:TODO|TBD|FIXME)\b|(?i:lorem ipsum|[<\[{](?:insert|your|add|fill)\b|\bgoes here\b)"
+    r"(?<![`\"'“])\b(?:TODO|TBD|FIXME)\b(?!:?[`\"'”]|:? (?:comment|marker|note))"
+    r"|(?i:lorem ipsum|[<\[{](?:insert|your|add|fill)\b|\bgoes here\b)"
 )
 _MARKUP = re.compile(r"<[!/?a-zA-Z]|!\[|\]\(|\]:|(?<![\w\\])@\S|&#?\w+;|```|~~~")
 _BARE_CODE = re.compile(r"(?<!\S)(?:--\w[\w-]*|[.~]*/\w\S*|\w[\w.-]*/\S+\.\w+|\$\w+)")
@@ -98,7 +99,7 @@ def _check_form(each: Replacement, sanitise: Sanitise) -> None:
         )
 
     new_words = _new_words(each)
-    if gains(_PLACEHOLDER):
+    if gains(_PLACEHOLDER, in_code=False) or gains(re.compile(r"(?i)[<\[{](?:insert|your|fill)\b")):
         raise InvalidInputError("it holds placeholder text")
     if gains(_MARKUP, in_code=False) or gains(re.compile("!`")) or visible(new_words) != new_words:
         raise InvalidInputError(
