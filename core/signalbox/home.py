@@ -2,18 +2,14 @@
 
 import os
 from dataclasses import dataclass
-from functools import lru_cache
 from pathlib import Path
 from typing import Self
 
-from signalbox import privacy
 from signalbox.errors import SignalboxError
 from signalbox.paths import DESKS_FOLDER, find_home, make_state_folder, worktree_desks
+from signalbox.privacy import Audience, Origin, text_for
 from signalbox.settings import Settings, load_settings
 from signalbox.store import Store, runs, state
-
-# A cycle writes the same examples to files and drafts again and again.
-_sanitised = lru_cache(maxsize=4096)(privacy.sanitise)
 
 
 @dataclass(frozen=True, eq=False)
@@ -57,9 +53,13 @@ class Home:
         """A path from the settings, which is relative to the home."""
         return self.path / Path(configured).expanduser()
 
+    def text_for(self, audience: Audience, origin: Origin, text: str) -> str:
+        """Return the text as the audience may have it, which is empty if they may have none."""
+        return text_for(audience, origin, text, self.settings.privacy.names)
+
     def sanitise(self, text: str) -> str:
-        """Text as it may leave: in a file, a proposal, a report or a prompt."""
-        return _sanitised(text, self.settings.privacy.names)
+        """Return an agent's or a reviewer's words as files, reports and models may have them."""
+        return self.text_for(Audience.COMMITTED_FILE, Origin.AGENT, text)
 
     def close(self) -> None:
         self.store.close()

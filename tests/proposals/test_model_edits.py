@@ -8,8 +8,8 @@ import pytest
 from signalbox.errors import InvalidInputError
 from signalbox.model.draft import Replacement
 from signalbox.privacy import sanitise
+from signalbox.privacy.orders import before_any
 from signalbox.proposals import actions
-from signalbox.proposals.instructions.orders import before_any
 from signalbox.proposals.instructions.rewrite_rules import Grounds, check
 from tests.support.box import TESTER
 from tests.support.llm import FakeModel

@@ -47,7 +47,7 @@ def test_no_sequence_of_actions_makes_a_forbidden_move(moves):
         entry, version = moved(entry, move), entry.version
         assert ({entry.status}, entry.version) == (targets, version + 1)
         is_final = move in (Move.SUPERSEDE, Move.WITHDRAW)
-    assert files.read_entry(files.write_entry(entry, str)).entry == entry
+    assert files.read_entry(files.write_entry(entry)).entry == entry
 
 
 def test_a_refusal_names_the_moves_that_are_allowed():

@@ -2,7 +2,9 @@
 
 import re
 
+from signalbox.agent.lookup.items import HISTORY, Item
 from signalbox.agent.words import stems
+from signalbox.privacy import Audience, Origin, text_for
 
 _SENTENCE_END = re.compile(r"(?<=[.!?])\s+|(?<=[\u3002\uff01\uff1f])|\n+")
 
@@ -20,3 +22,13 @@ def excerpt(text: str, asked: set[str], length: int) -> str:
         start -= 1
     line = ("… " if start else "") + " ".join(sentences[start:])
     return line if len(line) <= length else line[: length - 1] + "…"
+
+
+def for_agents(item: Item, audience: Audience) -> str:
+    """Return a note, a feed's post or a turn as an agent may have it."""
+    if item.notebook_id != HISTORY or not item.text.startswith("Q: "):
+        return text_for(audience, Origin.AGENT, item.text)
+    asked, _, answered = item.text.removeprefix("Q: ").partition("\n\nA: ")
+    question = text_for(audience, Origin.PERSON, asked)
+    answer = text_for(audience, Origin.AGENT, answered)
+    return f"Q: {question}\n\nA: {answer}" if question else answer

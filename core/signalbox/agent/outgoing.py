@@ -7,17 +7,34 @@ from collections.abc import Sequence
 from http import HTTPStatus
 from pathlib import Path
 
+from signalbox.privacy import Audience, Origin, text_for
 from signalbox.textfiles import write_atomically
 
 ROUTES = ("signals", "skill-runs", "observed-runs")
+# The server files records by these, and by every field that ends in `_id`.
+_IDENTIFYING = frozenset(
+    "project workspace key fingerprint used kind rule way at first_at last_at timestamp".split()
+)
 _TIMEOUT_SECONDS = 5
 # The server will never take these as they are. Any other failure is worth another try.
 _HOPELESS = (400, 413, 422)
 
 
-def queue(folder: Path, route: str, records: Sequence[object]) -> None:
+def queue(folder: Path, route: str, records: Sequence[object], names: tuple[str, ...]) -> None:
+    """Keep records for the server, without people's details or the listed `names`."""
+    origin = Origin.TOOL if route == "observed-runs" else Origin.AGENT
+
+    def impersonal(value: object, field: str = "") -> object:
+        if isinstance(value, dict):
+            return {key: impersonal(item, key) for key, item in value.items()}
+        if isinstance(value, list | tuple):
+            return [impersonal(item, field) for item in value]
+        if not isinstance(value, str) or field in _IDENTIFYING or field.endswith("_id"):
+            return value
+        return text_for(Audience.TEAM_SERVER, origin, value, names)
+
     name = f"{time.time_ns()}-{os.urandom(4).hex()}.{route}"
-    write_atomically(folder / name, json.dumps(records))
+    write_atomically(folder / name, json.dumps(impersonal(list(records))))
 
 
 def waiting(folder: Path) -> list[Path]:

@@ -20,8 +20,19 @@ class RawSettings:
                 self._file = tomllib.loads(decode_text(file.read()))
 
     def get(self, *names: str) -> str | None:
+        value = self._value(names)
+        return None if value is None else str(value)
+
+    def get_list(self, *names: str) -> tuple[str, ...]:
+        value = self._value(names)
+        if isinstance(value, str) and value.startswith("["):  # A variable holds a list as JSON.
+            import json
+
+            value = json.loads(value)
+        return tuple(map(str, value if isinstance(value, list) else filter(None, [value])))
+
+    def _value(self, names: tuple[str, ...]) -> object:
         value = self._file
         for name in names:
             value = value.get(name) if isinstance(value, dict) else None
-        from_file = None if value is None else str(value)
-        return os.environ.get("SIGNALBOX_" + "__".join(names).upper()) or from_file
+        return os.environ.get("SIGNALBOX_" + "__".join(names).upper()) or value

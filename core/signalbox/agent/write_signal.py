@@ -66,9 +66,9 @@ def leave_on_desk(home: Path, signal: Mapping[str, Any], desk_name: str) -> Writ
 
 def forward(home: Path, route: str, records: Sequence[object]) -> None:
     """Queue records for one of `outgoing.ROUTES`, if a team's server is configured. No network."""
-    if records and _settings(home).get("remote", "url"):
+    if records and (settings := _settings(home)).get("remote", "url"):
         make_state_folder(home)
-        outgoing.queue(_outgoing(home), route, records)
+        outgoing.queue(_outgoing(home), route, records, settings.get_list("privacy", "names"))
 
 
 def send_forwarded(home: Path) -> list[str]:

@@ -103,7 +103,7 @@ def report(
     if form and not as_json:
         print(queries.render(home, result, form.value))
     else:
-        show(sanitised(result, home.sanitise), as_json, _print_report)
+        show(sanitised(result, home.text_for), as_json, _print_report)
 
 
 @app.command()

@@ -12,6 +12,7 @@ from signalbox.home import Home
 from signalbox.model.escalation import URGENCIES
 from signalbox.model.report import Period
 from signalbox.model.words import counted
+from signalbox.reports.formats import with_findings_masked
 from signalbox.reports.notifications import MOST_LISTED, Message, alert, digest_message
 from signalbox.store import cycles, entries, escalations, notifications, outbox
 from signalbox.store.notifications import KIND
@@ -123,7 +124,11 @@ def _compose(home: Home, tasks: Sequence[Task], as_of: datetime) -> Message | No
         from signalbox.cycle.queries import digest
 
         report = digest(home, period, datetime.fromisoformat(payloads[0]["until"]))
-        return digest_message(report, home.sanitise, url and f"{url}/loop?report={period}")
+        return digest_message(
+            with_findings_masked(report, home.text_for),
+            home.sanitise,
+            url and f"{url}/loop?report={period}",
+        )
     with home.store.read() as db:
         raised = [payload["escalation"] for payload in payloads if "escalation" in payload]
         waiting = notifications.still_open(db, raised)

@@ -51,4 +51,4 @@ def digest(home: Home, period: Period | str, as_of: datetime | None = None) -> R
 
 def render(home: Home, report: Report, form: formats.Form) -> str:
     """The report as it may leave: sanitised, with agents' words kept as text."""
-    return formats.render(formats.sanitised(report, home.sanitise), form)
+    return formats.render(formats.sanitised(report, home.text_for), form)

@@ -81,6 +81,7 @@ def _raised_unseen(registry: Sequence[Entry], news: News, seen: set[str]) -> Ite
                 severity=entry.severity,
                 subject=entry.subject,
                 group_id=entry.group_id,
+                observed=entry.observed,
                 run_ids=entry.evidence.representative_run_ids,
                 count=count,
                 skills=entry.evidence.affected_skills,
@@ -133,6 +134,7 @@ def _fix_checks(registry: Sequence[Entry], news: News) -> Iterator[FixCheck]:
             yield FixCheck(
                 entry_id=entry.entry_id,
                 summary=entry.pattern_summary,
+                observed=entry.observed,
                 outcome=outcome,
                 verification=entry.verification or Verification(),
             )

@@ -16,6 +16,7 @@ from signalbox.model.entry import group_subject
 from signalbox.model.group import Group, Placement, Tier
 from signalbox.model.note_id import id_of
 from signalbox.model.verdict import Verdict
+from signalbox.privacy import may_be_masked_from
 from signalbox.store import (
     Connection,
     advice,
@@ -71,6 +72,10 @@ def apply_correction(db: Connection, correction: Correction, at: datetime) -> No
         # A group that is split off is of its source's kind.
         origin = before.get(pinned.group_id) or next(iter(before.values()), None)
         described = pinned.model_dump(exclude={"note_ids", "examples"})
+        if (here := before.get(pinned.group_id)) and may_be_masked_from(
+            pinned.summary, here.summary
+        ):
+            described["summary"] = here.summary
         groups.save(
             db,
             [Group(**described, settled_by=Tier.PERSON, observed=bool(origin and origin.observed))],

@@ -11,7 +11,7 @@ from signalbox.model.time import Time
 
 
 class Decision(Value):
-    """Never changed once made, and mirrored to the registry folder: `details` must be sanitised."""
+    """Never changed once made. `registry.public_decisions` masks it for the registry folder."""
 
     decision_id: str = Field(pattern=r"^[\w-]+$")  # It names a file.
     kind: str

@@ -8,6 +8,7 @@ from typing import NamedTuple
 from signalbox.model.base import Value, stable_id
 from signalbox.model.observation import Exposure
 from signalbox.model.time import Time
+from signalbox.privacy.origins import Origin, unknown_origin
 
 MAX_EXAMPLES = 20
 
@@ -157,11 +158,15 @@ class Entry(Value):
     observed: bool = False
     """Whether it was found in transcripts. `kind` is the one to match on."""
     pattern_summary: str
+    origin: Origin | None = None
+    """Who wrote the summary, if that is known. `summary_origin` is the one to act on."""
     status: Status
     severity: Severity
     owner: str | None = None
     evidence: Evidence
     examples: tuple[str, ...] = ()
+    fingerprints: tuple[str, ...] = ()
+    """The text ids of findings whose wording its registry file leaves out."""
     action_taken: str
     action_ref: str | None = None
     proposals: tuple[ProposalRef, ...] = ()
@@ -179,6 +184,10 @@ class Entry(Value):
         if self.group_id:
             return EntryKind.OBSERVED if self.observed else EntryKind.REPORTED
         return EntryKind.HEALTH if self.rule else EntryKind.STALE_TOOL
+
+    @property
+    def summary_origin(self) -> Origin:
+        return self.origin or unknown_origin(self.observed)
 
     @property
     def group_id(self) -> str | None:

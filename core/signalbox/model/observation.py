@@ -1,8 +1,8 @@
 """What transcripts show of a problem: each time an agent hit it, and the sum of those times."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from enum import StrEnum
-from typing import Annotated, NamedTuple
+from typing import Annotated, NamedTuple, Self
 
 from pydantic import Field
 
@@ -10,6 +10,7 @@ from signalbox.model.base import Value, stable_id
 from signalbox.model.dimension import ENVIRONMENT_BLOCKERS, TSG_GAP
 from signalbox.model.group import text_id
 from signalbox.model.time import Time
+from signalbox.privacy.origins import Origin
 
 OBSERVED_SOURCE = "transcripts"
 """The source of every observed signal."""
@@ -164,7 +165,19 @@ class EvidenceItem(Value):
     bypass: str | None = None
     """A later call that got around the check instead. It is never advice."""
     cost: Cost | None = None
+    is_a_request: bool = False
+    """Whether `output` is what a person said."""
     trace_id: str | None = None
+
+    def rewritten(self, rewrite: Callable[[Origin, str], str]) -> Self:
+        """Return it with each text replaced by what `rewrite` makes of it, given its origin."""
+        if self.call is None and self.output is None:
+            return self.but(text=rewrite(Origin.AGENT, self.text))
+        said = Origin.PERSON if self.is_a_request else Origin.TOOL
+        origins = {"text": Origin.TOOL, "output": said}
+        origins |= dict.fromkeys(("call", "worked", "bypass"), Origin.TOOL)
+        texts = {name: text for name in origins if (text := getattr(self, name))}
+        return self.but(**{name: rewrite(origins[name], text) for name, text in texts.items()})
 
 
 class ObservedProblem(Value):

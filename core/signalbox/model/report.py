@@ -19,6 +19,7 @@ class Period(StrEnum):
 class FixCheck(Value):
     entry_id: str
     summary: str
+    observed: bool = False
     outcome: Literal["verifying", "resolved", "did-not-hold"]
     verification: Verification
 

@@ -8,6 +8,7 @@ from signalbox.model.words import counted, listed
 class Saving(Value):
     entry_id: str
     summary: str
+    observed: bool = False
     runs_spared: int
     cost: Cost | None
     """What those runs would have spent. Only transcripts show that."""

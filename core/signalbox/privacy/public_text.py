@@ -1,19 +1,15 @@
-"""Masks what must not leave: people, addresses, home folders and code, as well as secrets."""
+"""Masks what must not leave: people, addresses, folders and code, as well as secrets."""
 
 import re
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable, Sequence
 from functools import lru_cache
 
-from signalbox.privacy import public_names
-from signalbox.privacy.patterns import compiled
+from signalbox.privacy import places, public_names
+from signalbox.privacy.patterns import SECRET, Mask, compiled
 from signalbox.privacy.secrets import mask_secrets
 
-_MARK = r"\[(?:secret|code|url|email|home|handle|name)\]"
+_MARK = r"\[(?:secret|code|url|email|home|handle|name|host|login|path|quoted|order)\]"
 _REST_OF_URL = r"""(?:[^\s<>"'`]*[^\s<>"'`.,;:!?)\]}]|(?=\[secret))(?:(?<=\[secret)\])?"""
-_DOMAINS = (
-    "com|org|net|io|dev|ai|app|co|cloud|edu|gov|ht|internal|local|corp|lan|tech|xyz"
-    "|at|au|be|br|ca|ch|cn|cz|de|dk|es|eu|fi|fr|ie|il|it|jp|kr|nl|no|nz|ru|se|uk|us"
-)
 _TEAM = r"[\w-]{0,40}(?:team|squad|owners|maintainers|admins|reviewers|devs|engineers|on-?call)"
 # A fence or a tag that is never closed is being talked about, unless a language and a line follow.
 _CODE_BLOCK = (
@@ -29,55 +25,61 @@ _HOME = (
 )
 
 
-def _never(_match: re.Match[str]) -> bool:
-    return False
-
-
-# A mark, a character without which the pattern cannot match, the pattern, and its exceptions.
-# In order: a URL may hold what looks like an email, and an email what looks like a handle.
-_PRIVATE: tuple[tuple[str, str, str, Callable[[re.Match[str]], bool]], ...] = (
-    ("[code]", "", _CODE_BLOCK, _never),
-    (
+_CODE = Mask("[code]", "", _CODE_BLOCK)
+_URLS = (
+    Mask(
         "[url]",
         ":",
         r"(?i)(?:(?<![a-z0-9+])[a-z][a-z0-9+]{0,20})?://" + _REST_OF_URL,
         public_names.is_public_address,
     ),
-    (
+    Mask(
         "[url]",
         "@",
         r"(?<![\w.-])[\w.-]++@(?!npm:|workspace:|file:|link:)[A-Za-z][\w.-]*+"
         r":(?=[\w~/.-]{0,80}(?:/|\.git))" + _REST_OF_URL,
-        _never,
     ),
-    (
-        "[email]",
-        "@",
-        r"(?<![\w.%+-])(?:mailto:)?[\w.%+-]++(?:'[\w.%+-]++)?"
-        r"@(?:[\w-]{1,63}\.){1,8}[^\W\d_]{2,}+(?!\w)",
-        public_names.is_no_mailbox,
-    ),
-    (
-        "[url]",
-        ".",
-        r"(?<![\w.-])(?:(?<![\w.]/)|(?<!vendor/)(?<!/mod/)(?=git(?:hub|lab)\.|bitbucket\.))"
-        rf"(?:(?i:www)\.|(?:[\w-]{{1,63}}\.){{1,8}}(?:{_DOMAINS})(?::\d{{1,5}})?/(?!Contents/))"
-        + _REST_OF_URL,
-        public_names.is_public_address,
-    ),
-    ("[home]", "", _HOME, public_names.is_route),
+)
+_EMAIL = Mask(
+    "[email]",
+    "@",
+    r"(?<![\w.%+-])(?:mailto:)?[\w.%+-]++(?:'[\w.%+-]++)?"
+    r"@(?:[\w-]{1,63}\.){1,8}[^\W\d_]{2,}+(?!\w)",
+    public_names.is_no_mailbox,
+)
+_BARE_URL = Mask(
+    "[url]",
+    ".",
+    r"(?<![\w.-])(?:(?<![\w.]/)|(?<!vendor/)(?<!/mod/)(?=git(?:hub|lab)\.|bitbucket\.))"
+    rf"(?:(?i:www)\.|(?:[\w-]{{1,63}}\.){{1,8}}(?:{places.DOMAINS})(?::\d{{1,5}})?/(?!Contents/))"
+    + _REST_OF_URL,
+    public_names.is_public_address,
+)
+_HOMES = (
+    Mask("[home]", "", _HOME, public_names.is_route),
     # Claude Code names a project's folder after its path.
-    ("[home]", "-", r"(?<=projects/)-(?:Users|home)-\w+", _never),
-    ("[home]", "~", r"(?<![\w~/])~[a-z][\w.-]{1,31}(?=/)", _never),
-    ("[handle]", "@", rf"(?<![\w@\]/])@[\w-]{{1,40}}/(?i:{_TEAM})[\w-]*", _never),
+    Mask("[home]", "-", r"(?<=projects/)-(?:Users|home)-[\w-]+"),
+    Mask("[home]", "~", r"(?<![\w~/])~[a-z][\w.-]{1,31}(?=/)"),
+)
+_HANDLES = (
+    Mask("[handle]", "@", rf"(?<![\w@\]/])@[\w-]{{1,40}}/(?i:{_TEAM})[\w-]*"),
     # Not `react@18`, the package `@types/node`, or a decorator's call.
-    (
+    Mask(
         "[handle]",
         "@",
         r"(?<![\w@\]])(?<![^\]]/)@[^\W\d](?:[\w-]|\.(?=\w))*+(?!\(|/(?!@))",
         public_names.is_nobody,
     ),
 )
+_SOCIAL_SECURITY_NUMBERS = (
+    Mask(SECRET, "-", r"(?<![\w-])\d{3}-\d\d-\d{4}(?![\w-])"),
+    Mask(
+        SECRET, "", r"(?i)(?:ssn|social.security(?:.n\w{1,5})?)\W{1,5}(?P<it>\d{3} ?\d\d ?\d{4})\b"
+    ),
+)
+_PERSONAL = (*_SOCIAL_SECURITY_NUMBERS, _EMAIL, *places.LOGINS)
+# In order: a URL may hold what looks like an email, and an email what looks like a handle.
+_PRIVATE = (_CODE, *_URLS, *_PERSONAL, _BARE_URL, *_HOMES, *_HANDLES, *places.PLACES)
 _OPAQUE_ID = (
     r"(?i:[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}|(?:[a-z]{1,4}[-_])?[0-9a-f]{8,64})"
     r"|[0-7][0-9A-HJKMNP-TV-Z]{25}|(?:run[-_]?|r)?[0-9]{1,20}"
@@ -87,20 +89,15 @@ _OPAQUE_ID = (
 def sanitise(text: str, names: Iterable[str] = ()) -> str:
     """The text as it may be published, with each private part replaced by a mark such as `[email]`.
 
-    Versions, commit hashes, commands, paths, and the names of tools and packages stay. Idempotent.
+    Versions, commit hashes, commands, the repository's paths, and the names of tools and packages
+    stay. Idempotent.
     """
-    people = _names_pattern(tuple(names))
-    # One mask can uncover another's boundary, as in `kim@example.com@lee`.
-    for _ in range(8):
-        before, text = text, mask_secrets(text)
-        for mark, needed, pattern, is_public in _PRIVATE:
-            if needed in text:
-                text = _marked(text, pattern, mark, is_public)
-        if people:
-            text = people.sub(lambda match: match["mark"] or "[name]", text)
-        if text == before:
-            break
-    return text
+    return places.mask_folders(_masked(text, names, _PRIVATE))
+
+
+def without_personal_details(text: str, names: Iterable[str] = ()) -> str:
+    """Return the text without secrets and people's details. Hosts, links, paths and code stay."""
+    return _masked(text, names, _PERSONAL)
 
 
 def was_masked(text: str) -> bool:
@@ -132,8 +129,18 @@ def public_run_id(run_id: str) -> str:
     return "run-" + hashlib.sha256(run_id.encode(errors="replace")).hexdigest()[:12]
 
 
-def _marked(text: str, pattern: str, mark: str, is_public: Callable[[re.Match[str]], bool]) -> str:
-    return compiled(pattern).sub(lambda match: match[0] if is_public(match) else mark, text)
+def _masked(text: str, names: Iterable[str], masks: Sequence[Mask]) -> str:
+    people = _names_pattern(tuple(names))
+    # One mask can uncover another's boundary, as in `kim@example.com@lee`.
+    for _ in range(8):
+        before, text = text, mask_secrets(text)
+        for mask in masks:
+            text = mask.apply(text)
+        if people:
+            text = people.sub(lambda match: match["mark"] or "[name]", text)
+        if text == before:
+            break
+    return text
 
 
 @lru_cache(maxsize=8)

@@ -1,15 +1,17 @@
 """All that a draft may say about an entry, sanitised once."""
 
+from functools import partial
 from typing import Self
 
 from signalbox.model.base import Value
 from signalbox.model.dimension import IMPROVISATION
 from signalbox.model.draft import Findings, Lead
 from signalbox.model.entry import Entry, EntryKind
-from signalbox.model.observation import EvidenceItem, ObservedProblem
+from signalbox.model.observation import ObservedProblem
 from signalbox.model.proposal import State
 from signalbox.model.time import Time
-from signalbox.proposals.safe_text import Sanitise, distinct_quotes, quotable
+from signalbox.privacy import Audience, Origin, TextFor
+from signalbox.proposals.safe_text import distinct_quotes, quotable
 
 _LONGEST_SUMMARY = 200
 _LONGEST_REMEDY = 600
@@ -37,11 +39,17 @@ class Case(Value):
 
     @classmethod
     def of(
-        cls, entry: Entry, findings: Findings, observed: ObservedProblem | None, sanitise: Sanitise
+        cls, entry: Entry, findings: Findings, observed: ObservedProblem | None, text_for: TextFor
     ) -> Self:
+        sanitise = partial(text_for, Audience.PULL_REQUEST, Origin.AGENT)
+        wording = partial(text_for, Audience.COMMITTED_FILE, entry.summary_origin)
         evidence = entry.evidence
         # After a restore, only the examples are left.
-        quotes = distinct_quotes((*findings.quotes, *entry.examples), sanitise, _MOST_QUOTES)
+        quotes = distinct_quotes(
+            (*findings.quotes, *entry.examples),
+            wording if entry.observed else sanitise,
+            _MOST_QUOTES,
+        )
         leads = [lead.but(text=quotable(lead.text, sanitise)) for lead in findings.leads]
         if entry.dimension == IMPROVISATION:  # It is its own workaround.
             others = [lead for lead in leads if lead.text not in quotes]
@@ -49,7 +57,7 @@ class Case(Value):
         return cls(
             kind=entry.kind,
             dimension=entry.dimension,
-            summary=quotable(entry.pattern_summary, sanitise, _LONGEST_SUMMARY),
+            summary=quotable(entry.pattern_summary, wording, _LONGEST_SUMMARY),
             runs=evidence.signal_count,
             window=evidence.time_window,
             first_seen=evidence.first_seen,
@@ -59,7 +67,7 @@ class Case(Value):
             mean_quality=findings.mean_quality,
             quotes=tuple(quotes),
             leads=tuple(leads),
-            observed=_sanitised(observed, sanitise) if observed else None,
+            observed=_sanitised(observed, text_for) if observed else None,
             follows_a_fix=any(p.state in (State.MERGED, State.DONE) for p in entry.proposals),
         )
 
@@ -69,20 +77,17 @@ class Case(Value):
         return f"on {first}" if first == last else f"from {first} to {last}"
 
 
-def _sanitised(problem: ObservedProblem, sanitise: Sanitise) -> ObservedProblem:
-    def clean(text: str | None) -> str | None:
-        return text and quotable(text, sanitise)
+def _sanitised(problem: ObservedProblem, text_for: TextFor) -> ObservedProblem:
+    def clean(origin: Origin, text: str) -> str:
+        return quotable(text, partial(text_for, Audience.PULL_REQUEST, origin))
 
-    def example(item: EvidenceItem) -> EvidenceItem:
-        texts = ("text", "call", "output", "worked", "bypass")
-        return item.but(**{name: clean(getattr(item, name)) for name in texts})
-
+    ours = partial(text_for, Audience.PULL_REQUEST, Origin.OURS)
     return problem.but(
-        agents=tuple(quotable(agent, sanitise, 80) for agent in problem.agents),
-        examples=tuple(map(example, problem.examples[:_MOST_EXAMPLES])),
-        name=clean(problem.name),
-        worked=clean(problem.worked),
-        tip=clean(problem.tip),
-        remedy=problem.remedy and quotable(problem.remedy, sanitise, _LONGEST_REMEDY),
-        bypasses=tuple(distinct_quotes(problem.bypasses, sanitise, 3)),
+        agents=tuple(quotable(agent, ours, 80) for agent in problem.agents),
+        examples=tuple(item.rewritten(clean) for item in problem.examples[:_MOST_EXAMPLES]),
+        name=problem.name and clean(Origin.OURS, problem.name),
+        worked=problem.worked and clean(Origin.TOOL, problem.worked),
+        tip=problem.tip and clean(Origin.OURS, problem.tip),
+        remedy=problem.remedy and quotable(problem.remedy, ours, _LONGEST_REMEDY),
+        bypasses=tuple(dict.fromkeys(clean(Origin.TOOL, call) for call in problem.bypasses))[:3],
     )

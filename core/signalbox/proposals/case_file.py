@@ -38,7 +38,7 @@ def read_case(home: Home, entry: Entry, at: datetime) -> CaseFile:
             skill = None
         case _:
             assert_never(entry.kind)
-    case = Case.of(entry, found, observed, home.sanitise)
+    case = Case.of(entry, found, observed, home.text_for)
     return CaseFile(case, skill, observed.agents if observed else found.agents)
 
 

@@ -3,9 +3,8 @@
 from signalbox.judge.kinds import quoted
 from signalbox.model.observation import EvidenceItem
 from signalbox.model.proposal import Proposal
-from signalbox.privacy import mask_secrets
+from signalbox.privacy import mask_secrets, orders
 from signalbox.proposals.case import Case
-from signalbox.proposals.instructions import orders
 from signalbox.proposals.instructions.remedy import instruction_for, useful_leads
 from signalbox.proposals.instructions.rewrite_rules import MOST_LINES, Grounds
 from signalbox.proposals.safe_text import Sanitise

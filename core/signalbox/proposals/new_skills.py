@@ -10,9 +10,9 @@ from signalbox.model.base import Value, stable_id
 from signalbox.model.proposal import Destination, Proposal, ProposalKind
 from signalbox.model.words import counted
 from signalbox.privacy import markdown_text
+from signalbox.privacy.orders import dictates
 from signalbox.proposals import bodies, diffs, front_matter
 from signalbox.proposals.evidence_text import quoted
-from signalbox.proposals.instructions.orders import dictates
 from signalbox.proposals.safe_text import code, file_text
 from signalbox.proposals.ways_around import way_around
 

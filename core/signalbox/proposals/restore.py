@@ -66,7 +66,7 @@ def _take_in(
 
 def without_text(home: Home, entry: Entry, proposal_id: str, kind: ProposalKind) -> Proposal:
     """A proposal whose real text is elsewhere."""
-    case = Case.of(entry, Findings(), None, home.sanitise).but(follows_a_fix=False)
+    case = Case.of(entry, Findings(), None, home.text_for).but(follows_a_fix=False)
     return Proposal(
         proposal_id=proposal_id,
         entry_uid=entry.uid,

@@ -8,7 +8,7 @@ from signalbox.errors import InvalidInputError
 from signalbox.home import Home
 from signalbox.model.recall import KnownProblem
 from signalbox.recall.refresh import refresh_patterns
-from signalbox.recall.search import query_vector, rank
+from signalbox.recall.search import UNAPPROVED, query_vector, rank
 from signalbox.store import items
 
 
@@ -28,8 +28,12 @@ def known_problems(home: Home, text: str, limit: int = 5) -> list[KnownProblem]:
         reader = items.reader(db)
         closest = sorted(problems.by_uid(reader, list(scores)), key=lambda p: -scores[p.uid])
         found = [problems.with_findings(reader, problem) for problem in closest[:limit]]
-    shown = KnownProblem.model_fields.keys() - {"score"}
+    shown = KnownProblem.model_fields.keys() - {"score", "summary"}
     return [
-        KnownProblem(**{name: getattr(p, name) for name in shown}, score=round(scores[p.uid], 4))
-        for p in found
+        KnownProblem(
+            **{name: getattr(problem, name) for name in shown},
+            summary=problem.told or UNAPPROVED,
+            score=round(scores[problem.uid], 4),
+        )
+        for problem in found
     ]

@@ -1,25 +1,27 @@
 """Searching a workspace, and what its notebooks and the hook's log hold. Nothing here writes."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from datetime import UTC, datetime, timedelta
 from typing import NamedTuple
 
 from signalbox.agent import ranking, spool, unspaced
-from signalbox.agent.excerpts import excerpt
+from signalbox.agent.excerpts import excerpt, for_agents
 from signalbox.agent.keyword_search import match_keywords
 from signalbox.agent.lookup import items as lookup
+from signalbox.agent.lookup import problems
 from signalbox.agent.lookup.items import PATTERNS, SHARED, Item
 from signalbox.agent.words import stems
 from signalbox.errors import InvalidInputError
 from signalbox.home import Home
 from signalbox.model.recall import Hit, HookError, IndexedTranscript, NewItem, Notebook
-from signalbox.privacy import mask_secrets
+from signalbox.privacy import Audience, mask_secrets
 from signalbox.recall.names import checked_name, storable
 from signalbox.recall.vectors import embed_query, has_backlog
 from signalbox.settings.grouping import DEFAULT_MODEL
 from signalbox.store import Connection, items, notebooks, transcripts
 
+UNAPPROVED = "A failure that recurs. No person has approved its wording yet."
 MOST_RESULTS = 1_000
 _EXCERPT_CHARACTERS = 400
 _DEPTH = 50_000
@@ -48,11 +50,14 @@ def search(home: Home, query: str, *, workspace: str | None = None, limit: int =
     with home.store.read() as db:
         ranked = rank(home, db, [workspace, SHARED], query, vector, limit)[:limit]
         titles = notebooks.of_workspace(db, workspace)
+        uids = [item.item_id for item, _, _ in ranked if item.notebook_id == PATTERNS]
+        told = {problem.uid: problem.told for problem in problems.by_uid(items.reader(db), uids)}
     asked = stems(query)
+    shown = {item: _shown(item, told) for item, _, _ in ranked}
     return [
         Hit(
-            text=_shown(item),
-            excerpt=excerpt(_shown(item), asked, _EXCERPT_CHARACTERS),
+            text=shown[item],
+            excerpt=excerpt(shown[item], asked, _EXCERPT_CHARACTERS),
             notebook_id=item.notebook_id,
             notebook_title=titles[item.notebook_id].notebook_title,
             source=item.source,
@@ -153,6 +158,8 @@ def waiting_events(home: Home) -> int:
     return len(spool.waiting(str(home.state_folder)))
 
 
-def _shown(item: Item) -> str:
-    """A pattern is found by any of its wordings, and shown by the first: its summary."""
-    return item.text.partition("\n")[0] if item.notebook_id == PATTERNS else item.text
+def _shown(item: Item, told: Mapping[str, str]) -> str:
+    """A pattern is found by any of its wordings, and shown by its summary."""
+    if item.notebook_id == PATTERNS:
+        return told.get(item.item_id) or UNAPPROVED
+    return for_agents(item, Audience.AGENT_LOOKUP)

@@ -1,7 +1,7 @@
 """Entries as the files that people read, commit and edit."""
 
 import re
-from collections.abc import Callable, Collection
+from collections.abc import Collection
 from contextlib import suppress
 from difflib import get_close_matches
 from typing import Any, NamedTuple
@@ -10,11 +10,13 @@ import yaml
 from pydantic import BaseModel
 
 from signalbox.errors import InvalidInputError
-from signalbox.model.entry import Entry, Status
+from signalbox.model.entry import Entry, Event, Status
+from signalbox.model.group import text_id
 from signalbox.model.words import shortened
-from signalbox.privacy import mask_secrets, public_run_id, was_masked
+from signalbox.privacy import Audience, Origin, mask_secrets, public_run_id, text_for, was_masked
+from signalbox.privacy.origins import holds_only_names
 from signalbox.registry import file_format
-from signalbox.registry.lifecycle import is_lawful
+from signalbox.registry.lifecycle import RENAMED, TOOK_IN, is_lawful
 
 HEADER = (
     "# Signalbox keeps this file. You may edit status, pattern_summary and owner, and add a\n"
@@ -24,17 +26,8 @@ _EDITABLE = ("status", "pattern_summary", "owner", "reason")
 _SANITISED = " (sanitised)"
 _ENTRY_ID = re.compile(r"pat-\d{4}-\d\d-\d\d-\d{3,}")
 _STATUSES = {re.sub(r"\W", "", status): status for status in Status}
-# The first release refuses a field that it does not know, so later ones are written only when set.
-_ALWAYS_WRITTEN = {
-    *("rule", "owner", "examples", "action_ref", "proposals", "resolution", "reason", "ref"),
-    *("affected_skills", "representative_run_ids", "threshold_skills", "action_completed_at"),
-    *("verification_started_at", "resolved_at", "resolved_by", "resolution_type"),
-    *("post_resolution_signal_count", "superseded_by"),
-}
 # What tells an item of a list from the others, such as an event in a history.
 _IDENTIFYING = ("at", "move", "proposal_id")
-
-Sanitiser = Callable[[str], str]
 
 
 class EntryFile(NamedTuple):
@@ -53,34 +46,59 @@ class Salvaged(NamedTuple):
     examples: list[str]
 
 
-def write_entry(
-    entry: Entry, sanitise: Sanitiser, names: Collection[str] = (), replacing: str | None = None
-) -> str:
+def write_entry(entry: Entry, names: tuple[str, ...] = (), replacing: str | None = None) -> str:
     """Keeps whatever the file that it is `replacing` has in fields unknown to this release."""
 
-    def clean(text: str | None) -> str | None:
-        return text and shortened(sanitise(text))
+    def clean(text: str, origin: Origin = Origin.AGENT) -> str:
+        return shortened(text_for(Audience.COMMITTED_FILE, origin, text, names))
+
+    def reason_of(event: Event) -> str | None:
+        """A renaming and a merge quote an earlier summary, which may have been a tool's words."""
+        said, colon, summary = (event.reason or "").partition(": ")
+        if said.startswith(TOOK_IN) or (said + colon == RENAMED and entry.observed):
+            return said + colon + clean(summary, Origin.TOOL)
+        return event.reason and clean(event.reason, Origin.REVIEWER)
 
     evidence, resolution = entry.evidence, entry.resolution
-    examples = dict.fromkeys(shortened(sanitise(text)) for text in entry.examples)
+    entry = _with_fingerprints(entry, names) if entry.observed else entry
+    examples = dict.fromkeys(map(clean, entry.examples))
     resolved_by = resolution.resolved_by and public_actor(resolution.resolved_by, names)
     public = entry.but(
-        pattern_summary=shortened(sanitise(entry.pattern_summary)),
-        action_taken=sanitise(entry.action_taken),
+        pattern_summary=clean(entry.pattern_summary, entry.summary_origin) or "[quoted]",
+        action_taken=clean(entry.action_taken),
         examples=tuple(text + _SANITISED if was_masked(text) else text for text in examples),
         evidence=evidence.but(
-            affected_skills=tuple(map(sanitise, evidence.affected_skills)),
-            threshold_skills=tuple(map(clean, evidence.threshold_skills)),
+            affected_skills=tuple(map(clean, evidence.affected_skills)),
+            threshold_skills=tuple(skill and clean(skill) for skill in evidence.threshold_skills),
             representative_run_ids=tuple(map(public_run_id, evidence.representative_run_ids)),
         ),
         resolution=resolution.but(resolved_by=resolved_by),
         history=tuple(
-            e.but(actor=public_actor(e.actor, names), reason=clean(e.reason)) for e in entry.history
+            e.but(actor=public_actor(e.actor, names), reason=reason_of(e)) for e in entry.history
         ),
-        verification=None,  # Its progress moves with the clock, and would fill git with noise.
     )
     fields = _as_fields(public, public.model_dump(mode="json"), _fields_of(entry, replacing))
+    del fields["verification"]  # Its progress moves with the clock, and would fill git with noise.
     return HEADER + file_format.write(fields)
+
+
+def _with_fingerprints(entry: Entry, names: tuple[str, ...]) -> Entry:
+    """Put a hash in place of each example that is more than our wording around public names."""
+    kept = [
+        text
+        for text in entry.examples
+        if entry.origin is Origin.OURS
+        and holds_only_names(text)
+        and text_for(Audience.COMMITTED_FILE, Origin.OURS, text, names) == text
+    ]
+    # After a restore, the summary stands in for the wordings that are known only by their hashes.
+    stand_in = [entry.pattern_summary] if entry.fingerprints else []
+    hashes = {
+        text_id(entry.dimension, text) for text in entry.examples if text not in kept + stand_in
+    }
+    return entry.but(
+        examples=tuple(kept), fingerprints=tuple(sorted({*hashes, *entry.fingerprints}))
+    )
 
 
 def public_actor(actor: str, names: Collection[str]) -> str:
@@ -143,7 +161,7 @@ def _fields_of(entry: Entry, text: str | None) -> dict[str, Any]:
 
 
 def _as_fields(value: object, dumped: Any, before: Any) -> Any:
-    """A dumped value without later fields that are unset, and with the unknown ones of `before`."""
+    """Return a dumped value, with those fields of `before` that this release does not know."""
     if isinstance(value, tuple):
         earlier = {_identity(item): item for item in before} if isinstance(before, list) else {}
         return [
@@ -154,9 +172,7 @@ def _as_fields(value: object, dumped: Any, before: Any) -> Any:
         return dumped
     known, before = type(value).model_fields, before if isinstance(before, dict) else {}
     return {
-        name: _as_fields(getattr(value, name), dumped[name], before.get(name))
-        for name, field in known.items()
-        if name in _ALWAYS_WRITTEN or getattr(value, name) != field.default
+        name: _as_fields(getattr(value, name), dumped[name], before.get(name)) for name in known
     } | {name: item for name, item in before.items() if name not in known}
 
 

@@ -8,6 +8,7 @@ from typing import NamedTuple
 from signalbox.errors import ForbiddenMoveError, InvalidInputError, StaleViewError
 from signalbox.model.actor import JUDGE, SIGNALBOX
 from signalbox.model.entry import Entry, Event, Move, Resolution, ResolutionType, Status
+from signalbox.privacy.origins import Origin, unknown_origin
 
 
 class Transition(NamedTuple):
@@ -38,6 +39,7 @@ TRANSITIONS = {
 }
 PEOPLES_MOVES = (Move.ACKNOWLEDGE, Move.START, Move.COMPLETE, Move.WONT_FIX, Move.REOPEN)
 RENAMED = "Renamed from: "
+TOOK_IN = "Took in "
 _AUTOMATIC = (SIGNALBOX.name, JUDGE.name)
 _CLOSINGS = {
     Move.WONT_FIX: ResolutionType.WONT_FIX,
@@ -62,8 +64,19 @@ def is_untouched(entry: Entry) -> bool:
 
 
 def is_named_by_a_person(entry: Entry) -> bool:
-    edits = (e for e in entry.history if e.move is Move.EDIT and e.actor not in _AUTOMATIC)
-    return any((event.reason or "").startswith(RENAMED) for event in edits)
+    return any(name not in _AUTOMATIC for name in _renamers(entry))
+
+
+def origin_of_new_name(entry: Entry) -> Origin | None:
+    """Return the origin of the summary that the entry was last given, if it was ever renamed."""
+    if not (renamers := _renamers(entry)):
+        return None
+    return unknown_origin(entry.observed) if renamers[-1] in _AUTOMATIC else Origin.REVIEWER
+
+
+def _renamers(entry: Entry) -> list[str]:
+    edits = (event for event in entry.history if event.move is Move.EDIT)
+    return [event.actor for event in edits if (event.reason or "").startswith(RENAMED)]
 
 
 def apply(

@@ -33,9 +33,11 @@ def merged(leading: Entry, other: Entry) -> Entry:
     """The leading entry's decisions, with the evidence and proposals that either one knows."""
     count = max(leading.evidence.signal_count, other.evidence.signal_count)
     known = {proposal.proposal_id for proposal in leading.proposals}
-    summary = leading.pattern_summary
+    named = other if _is_public(leading.pattern_summary, other) else leading
     return leading.but(
-        pattern_summary=other.pattern_summary if _is_public(summary, other) else summary,
+        pattern_summary=named.pattern_summary,
+        origin=named.origin,
+        fingerprints=tuple(sorted({*leading.fingerprints, *other.fingerprints})),
         severity=leading.severity.at_least(other.severity),
         evidence=joined(other.evidence, leading.evidence, count),
         proposals=(*leading.proposals, *(p for p in other.proposals if p.proposal_id not in known)),

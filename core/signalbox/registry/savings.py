@@ -41,6 +41,7 @@ def _saving(db: Connection, entry: Entry, as_of: datetime) -> Saving | None:
     return Saving(
         entry_id=entry.entry_id,
         summary=entry.pattern_summary,
+        observed=entry.observed,
         runs_spared=spared,
         cost=cost,
         text=f"An estimated {counted(spared, 'run')} spared{worth} ({proof.counts}).",

@@ -21,6 +21,7 @@ from signalbox.model.entry import (
     Status,
 )
 from signalbox.registry import lifecycle
+from signalbox.registry.origins import origin_of_entry
 from signalbox.registry.partnership import partnership_signal
 from signalbox.settings.loop import Action
 from signalbox.signals.intake import store_own
@@ -119,7 +120,7 @@ def supersede(
         ours, theirs = into.evidence, entry.evidence
         until = max(ours.last_seen, theirs.last_seen)
         entries.inherit(db, into.uid, Inherited(ours.signal_count + theirs.signal_count, until))
-    took = f"Took in {entry.entry_id}, which was {entry.status}: {entry.pattern_summary}"
+    took = f"{lifecycle.TOOK_IN}{entry.entry_id}, which was {entry.status}: {entry.pattern_summary}"
     change(home, db, into, Move.EDIT, actor=actor, at=at, reason=took)
     return update(db, retired.but(resolution=retired.resolution.but(superseded_by=into.uid)))
 
@@ -145,6 +146,7 @@ def edit(
     notes = []
     if edited.pattern_summary != entry.pattern_summary:
         notes.append(lifecycle.RENAMED + entry.pattern_summary)
+        edited = edited.but(origin=None)
     if edited.owner != entry.owner:
         notes.append(f"Owner: {edited.owner or 'nobody'}")
     if not notes:
@@ -157,6 +159,8 @@ def edit(
 
 def update(db: Connection, entry: Entry) -> Entry:
     """Save an entry and queue its file. By itself, this is for what is no decision."""
+    if entry.origin is None:
+        entry = entry.but(origin=origin_of_entry(db, entry))
     entries.save(db, entry)
     outbox.add(db, "mirror", f"mirror:{uuid.uuid4().hex}", entry.uid, time.now())
     return entry

@@ -1,24 +1,45 @@
 """A report as Markdown, HTML or JSON."""
 
 import json
-from collections.abc import Callable
-from typing import Any, Literal
+from functools import partial
+from typing import Any, Literal, TypeVar
 
 from jinja2 import Environment, PackageLoader, StrictUndefined, select_autoescape
 
-from signalbox.model.report import Report
+from signalbox.model.pattern import Pattern
+from signalbox.model.report import FixCheck, Report
+from signalbox.model.saving import Saving
 from signalbox.model.words import shortened
-from signalbox.privacy import markdown_text, public_run_id
+from signalbox.privacy import Audience, Origin, TextFor, markdown_text, public_run_id
 from signalbox.reports import outline
 
 Form = Literal["markdown", "html", "json"]
+Told = TypeVar("Told", Pattern, FixCheck, Saving)
 
 _TEMPLATES = {"markdown": "report.md.jinja", "html": "report.html.jinja"}
 # Fields that hold Signalbox's own vocabulary, where a configured name must not be masked.
 _NOT_PROSE = {"state", "severity", "dimension", "rule", "outcome", "period", "window"}
 
 
-def sanitised(report: Report, sanitise: Callable[[str], str]) -> Report:
+def with_findings_masked(report: Report, text_for: TextFor) -> Report:
+    """Return the report without what tools' errors quoted or ordered."""
+
+    def masked(told: Told) -> Told:
+        if not told.observed:
+            return told
+        return told.but(summary=text_for(Audience.COMMITTED_FILE, Origin.TOOL, told.summary))
+
+    return report.but(
+        patterns=tuple(map(masked, report.patterns)),
+        verifying=tuple(map(masked, report.verifying)),
+        savings=tuple(map(masked, report.savings)),
+    )
+
+
+def sanitised(report: Report, text_for: TextFor) -> Report:
+    """Return the report as it may be shared."""
+    sanitise = partial(text_for, Audience.COMMITTED_FILE, Origin.AGENT)
+
     def clean(value: Any, field: str = "") -> Any:
         if isinstance(value, dict):
             return {name: clean(item, name) for name, item in value.items()}
@@ -28,7 +49,7 @@ def sanitised(report: Report, sanitise: Callable[[str], str]) -> Report:
             return value
         return public_run_id(value) if field == "run_ids" else shortened(sanitise(value))
 
-    return Report.model_validate(clean(report.model_dump()))
+    return Report.model_validate(clean(with_findings_masked(report, text_for).model_dump()))
 
 
 def render(report: Report, form: Form) -> str:

@@ -10,7 +10,7 @@ from signalbox.model.escalation import Escalation
 from signalbox.model.gist import shorten
 from signalbox.model.report import Report
 from signalbox.model.words import counted, listed
-from signalbox.privacy import terminal_text
+from signalbox.privacy import Audience, terminal_text, text_for
 from signalbox.reports import outline
 
 Sanitise = Callable[[str], str]
@@ -100,6 +100,7 @@ def _escalation_line(escalation: Escalation, sanitise: Sanitise) -> str:
 
 
 def _entry_line(event: str, entry: Entry, sanitise: Sanitise) -> str:
-    summary = inert(entry.pattern_summary, sanitise)
+    wording = text_for(Audience.COMMITTED_FILE, entry.summary_origin, entry.pattern_summary)
+    summary = inert(wording, sanitise)
     runs = counted(entry.evidence.signal_count, "run")
     return f"• {_EVENTS[event][2]}, {entry.severity}, {entry.entry_id}: {summary} ({runs})"

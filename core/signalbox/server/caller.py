@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import partial
 from typing import Any
 
 from signalbox.access.tokens import require_still_valid
@@ -22,10 +23,12 @@ from signalbox.model.recall import Added, Hit, KnownProblem, Note, Notebook
 from signalbox.model.report import CycleSummary, Report
 from signalbox.model.signal import Signal
 from signalbox.model.verdict import Question
+from signalbox.privacy import Audience
 from signalbox.proposals.hand_off import prompt_for
 from signalbox.recall import actions, known
 from signalbox.recall import search as recall
 from signalbox.registry.queries import entry_evidence
+from signalbox.reports.formats import with_findings_masked
 from signalbox.server.answers import WaitingAgent
 from signalbox.server.shapes import Page, Paging
 from signalbox.signals import intake
@@ -93,11 +96,13 @@ class Caller:
     def patterns(self, paging: Paging) -> Page[Pattern]:
         self._require_everywhere(Scope.READ)
         report = cycle_queries.last_report(self.home)
-        return paging.page(report.patterns[paging.offset :] if report else ())
+        return paging.page(self._for_agents(report).patterns[paging.offset :] if report else ())
 
     def evidence(self, entry_id: str, paging: Paging) -> Page[EvidenceItem]:
         self._require_everywhere(Scope.READ)
-        return paging.page(entry_evidence(self.home, entry_id)[paging.offset :])
+        found = entry_evidence(self.home, entry_id)[paging.offset :][: paging.limit + 1]
+        rewrite = partial(self.home.text_for, Audience.AGENT_LOOKUP)
+        return paging.page([item.rewritten(rewrite) for item in found])
 
     def fix_prompt(self, name: str) -> str:
         """It quotes evidence, which may be any workspace's."""
@@ -111,7 +116,7 @@ class Caller:
 
     def report(self, cycle_id: str) -> Report:
         self._require_everywhere(Scope.READ)
-        return cycle_queries.cycle_report(self.home, cycle_id)
+        return self._for_agents(cycle_queries.cycle_report(self.home, cycle_id))
 
     def skills(self, paging: Paging) -> Page[SkillFitness]:
         self._require_everywhere(Scope.READ)
@@ -144,6 +149,9 @@ class Caller:
 
     def judge_answers(self, answers: list[dict[str, Any]]) -> AnswerCounts:
         return take_answers(self.home, answers, actor=self._judge())
+
+    def _for_agents(self, report: Report) -> Report:
+        return with_findings_masked(report, self.home.text_for)
 
     def _judge(self) -> Actor:
         """Saying which notes are one problem is a reviewer's work, lent for these calls only."""

@@ -61,10 +61,20 @@ def reexamine(db: Connection, group_ids: Iterable[str]) -> None:
         db.execute(update(notes).where(notes.c.text_id.in_(theirs)).values(pending=True))
 
 
-def restore(db: Connection, group: Group, examples: Sequence[str], seen: datetime) -> None:
-    """Bring back a group from a registry file, so that new notes can join its examples."""
+def restore(
+    db: Connection,
+    group: Group,
+    examples: Sequence[str],
+    seen: datetime,
+    fingerprints: Sequence[str] = (),
+) -> None:
+    """Bring back a group from a registry file, so that new notes can join its examples.
+
+    `fingerprints` are the ids of texts that the file leaves out. The summary stands in for those.
+    """
     insert_missing(db, groups, [group.model_dump()])
-    by_id = {text_id(group.dimension, example): example for example in examples}
+    by_id = dict.fromkeys(fingerprints, group.summary)
+    by_id |= {text_id(group.dimension, example): example for example in examples}
     known = {"dimension": group.dimension, "first_seen": seen, "last_seen": seen, "pending": False}
     insert_missing(db, texts, [known | {"text_id": i, "text": text} for i, text in by_id.items()])
     query = select(placements.c.text_id).where(placements.c.text_id.in_(by_id))

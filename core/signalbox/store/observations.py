@@ -8,6 +8,7 @@ from sqlalchemy import Connection, exists, func, or_, select
 
 from signalbox.model.group import Occurrence
 from signalbox.model.observation import (
+    CauseKind,
     Cost,
     EvidenceItem,
     Exposure,
@@ -174,5 +175,6 @@ def _as_evidence(stored: StoredObservation) -> EvidenceItem:
         timestamp=seen.at,
         text=seen.note,
         agent=stored.agent,
+        is_a_request=seen.kind is CauseKind.CORRECTION,
         **{name: getattr(seen, name) for name in shared},
     )

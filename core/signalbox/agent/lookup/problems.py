@@ -6,9 +6,12 @@ from datetime import datetime
 from typing import NamedTuple
 
 from signalbox.agent.lookup.reader import Reader, marks
+from signalbox.privacy import Audience, Origin, text_for
+from signalbox.privacy.origins import unknown_origin
 
 _COLUMNS = "uid, group_id, body"
 _RETIRED = ("superseded", "withdrawn")
+_APPROVED = ("approved", "open", "merged", "done")
 # A sample, so that an entry of 50,000 runs costs no more than one of 200.
 _RUNS_OF_GROUP = """
     SELECT notes.run_key FROM placements JOIN notes ON notes.text_id = placements.text_id
@@ -29,7 +32,17 @@ class RegisteredProblem(NamedTuple):
     """In seconds since 1970."""
     action_ref: str | None
     validated: bool
+    origin: Origin
+    """Who wrote its summary."""
+    is_approved: bool
+    """Whether a person has approved a proposal for it, and so has read its summary."""
     workaround: str | None = None
+
+    @property
+    def told(self) -> str:
+        """Its summary as an agent may be told it, which may be nothing."""
+        audience = Audience.AGENT_LOOKUP if self.is_approved else Audience.AGENT_PROMPT
+        return text_for(audience, self.origin, self.summary)
 
 
 def by_uid(db: Reader, uids: Sequence[str]) -> list[RegisteredProblem]:
@@ -37,7 +50,9 @@ def by_uid(db: Reader, uids: Sequence[str]) -> list[RegisteredProblem]:
 
 
 def still_open(db: Reader) -> list[RegisteredProblem]:
-    return _load(db, "status NOT IN ('resolved', 'wont-fix')")
+    return [
+        problem for problem in _load(db, "status NOT IN ('resolved', 'wont-fix')") if problem.told
+    ]
 
 
 def with_findings(db: Reader, problem: RegisteredProblem) -> RegisteredProblem:
@@ -50,6 +65,7 @@ def with_findings(db: Reader, problem: RegisteredProblem) -> RegisteredProblem:
     )
     is_workaround = problem.dimension == "improvisation"
     workaround = problem.summary if is_workaround else _best_workaround(db, problem.group_id)
+    workaround = workaround and text_for(Audience.AGENT_PROMPT, Origin.AGENT, workaround)
     return problem._replace(validated=bool(rated), workaround=workaround)
 
 
@@ -90,6 +106,8 @@ def _load(db: Reader, condition: str, *values: object) -> list[RegisteredProblem
             last_seen=datetime.fromisoformat(entry["evidence"]["last_seen"]).timestamp(),
             action_ref=entry["action_ref"],
             validated=entry["rule"] == "overconfident",  # That rule fires on outcomes alone.
+            origin=Origin(entry.get("origin") or unknown_origin(entry.get("observed", False))),
+            is_approved=any(proposal["state"] in _APPROVED for proposal in entry["proposals"]),
         )
         problems.append(problem)
     return problems

@@ -6,9 +6,8 @@ from typing import NamedTuple
 from signalbox.model.dimension import IMPROVISATION
 from signalbox.model.draft import Lead
 from signalbox.model.entry import EntryKind
-from signalbox.privacy import was_masked
+from signalbox.privacy import orders, was_masked
 from signalbox.proposals.case import Case
-from signalbox.proposals.instructions import orders
 from signalbox.proposals.instructions.imperative import cause_in, imperative
 from signalbox.proposals.instructions.occasion import (
     capitalised,

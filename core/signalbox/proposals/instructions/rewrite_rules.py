@@ -8,8 +8,7 @@ from typing import NamedTuple
 from signalbox.errors import InvalidInputError
 from signalbox.model.draft import Replacement
 from signalbox.model.proposal import FileChange
-from signalbox.privacy import was_masked
-from signalbox.proposals.instructions import orders
+from signalbox.privacy import orders, was_masked
 from signalbox.proposals.instructions.outline import front_matter_of
 from signalbox.proposals.instructions.terms import shared, terms
 from signalbox.proposals.safe_text import CODE_SPAN, Sanitise, spans, visible

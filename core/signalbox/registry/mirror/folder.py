@@ -15,7 +15,7 @@ def file_name(entry: Entry) -> str:
 
 
 def text_of(home: Home, entry: Entry, replacing: str | None = None) -> str:
-    return files.write_entry(entry, home.sanitise, home.settings.privacy.names, replacing)
+    return files.write_entry(entry, home.settings.privacy.names, replacing)
 
 
 def read_text(path: Path) -> str | None:

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Collection
+from contextlib import suppress
 
 from signalbox.errors import InvalidInputError
 from signalbox.home import Home
@@ -10,11 +11,13 @@ from signalbox.model.decision import Decision
 from signalbox.model.time import Time
 from signalbox.model.window import Span
 from signalbox.registry import file_format
-from signalbox.registry.files import public_actor
 from signalbox.registry.mirror.folder import read_text
-from signalbox.store import cycles, decisions
+from signalbox.registry.public_decisions import public_decision
+from signalbox.store import cycles, decisions, state
 from signalbox.textfiles import write_atomically
 
+MASKED_BY = "registry_masked_by"
+"""The state that names the rules by which the files were last masked."""
 _CYCLES = "state/cycles.yaml"
 _DECISIONS = "state/decisions"
 _ATTRIBUTES = """\
@@ -47,13 +50,33 @@ def write_cycles(home: Home) -> None:
 
 
 def write_decisions(home: Home, leaving: Collection[str] = ()) -> None:
-    """One file a decision, never changed, so two clones' decisions merge without conflict."""
+    """One file a decision, so that two clones' decisions merge without conflict."""
     with home.store.read() as db:
         unwritten = decisions.get(db, decisions.ids(db).difference(_filed(home), leaving))
-    for decision in unwritten:
-        public = decision.but(actor=public_actor(decision.actor, home.settings.privacy.names))
-        path = home.registry_folder / _DECISIONS / f"{decision.decision_id}.yaml"
-        write_atomically(path, file_format.write(public.model_dump(mode="json")))
+        public = [public_decision(home, db, decision) for decision in unwritten]
+    for decision in public:
+        _write_decision(home, decision)
+
+
+def mask_decisions_again(home: Home) -> None:
+    """Rewrite the files that hold something which may no longer be committed."""
+    for name in sorted(_filed(home)):
+        with suppress(InvalidInputError):  # Taking it in has reported the cause.
+            filed = _read_decision(home, name)
+            with home.store.read() as db:
+                public = public_decision(home, db, filed)
+            if public != filed:
+                _write_decision(home, public, name)
+
+
+def _write_decision(home: Home, decision: Decision, name: str | None = None) -> None:
+    path = home.registry_folder / _DECISIONS / f"{name or decision.decision_id}.yaml"
+    write_atomically(path, file_format.write(decision.model_dump(mode="json")))
+
+
+def _read_decision(home: Home, name: str) -> Decision:
+    text = read_text(home.registry_folder / _DECISIONS / f"{name}.yaml")
+    return file_format.read(Decision, text or "")
 
 
 def _take_in_cycles(home: Home) -> list[str]:
@@ -79,15 +102,15 @@ def _take_in_decisions(home: Home) -> list[str]:
         stored = decisions.ids(db)
     problems, arrived = [], []
     for name in sorted(_filed(home) - stored):
-        text = read_text(home.registry_folder / _DECISIONS / f"{name}.yaml")
         try:
-            arrived.append(file_format.read(Decision, text or ""))
+            arrived.append(_read_decision(home, name))
         except InvalidInputError as error:
             problems.append(f"{_DECISIONS}/{name}.yaml was passed over, because {error}.")
     if arrived:
         with home.store.write() as db:
             for decision in arrived:
                 decisions.add(db, decision, pending=True)
+            state.put(db, MASKED_BY, "")  # Their clone may mask less.
     return problems
 
 

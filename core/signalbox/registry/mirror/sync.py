@@ -8,11 +8,14 @@ from signalbox.errors import ForbiddenMoveError, InvalidInputError, SignalboxErr
 from signalbox.home import Home
 from signalbox.model import time
 from signalbox.model.actor import Actor, Role
+from signalbox.model.base import stable_id
+from signalbox.privacy.audiences import RULES_VERSION
 from signalbox.registry import files
 from signalbox.registry.mirror import folder, renumbering, state_files, take_in
 from signalbox.registry.mirror.conflicts import Keep, settle
 from signalbox.registry.writes import update
 from signalbox.store import Connection, decisions, entries, outbox, registry_files
+from signalbox.store import state as stored_state
 from signalbox.store.registry_files import FileState
 from signalbox.store.sql import batches
 from signalbox.textfiles import write_atomically
@@ -42,6 +45,7 @@ def sync_registry(home: Home, at: datetime | None = None) -> list[str]:
     try:
         with home.store.lock(folder.LOCK):
             state_files.write_cycles(home)
+            _mask_again(home)
         _write_queued(home)
     except OSError as error:
         problems.append(
@@ -86,6 +90,19 @@ def in_step(home: Home, at: datetime | None = None) -> Iterator[None]:
     finally:
         with suppress(OSError):  # The work stays queued, and the next sync reports the cause.
             _write_queued(home, leaving=earlier)
+
+
+def _mask_again(home: Home) -> None:
+    """After an upgrade, or a change to the listed names, have every file lose what is private."""
+    rules = stable_id(RULES_VERSION, *home.settings.privacy.names)
+    with home.store.read() as db:
+        if stored_state.get(db, state_files.MASKED_BY) == rules:
+            return
+    state_files.mask_decisions_again(home)
+    with home.store.write() as db:
+        for entry in entries.everything(db):
+            update(db, entry)
+        stored_state.put(db, state_files.MASKED_BY, rules)
 
 
 def _write_queued(home: Home, leaving: Collection[str] = ()) -> None:

@@ -91,7 +91,7 @@ def adopt(db: Connection, filed: Entry, stored: Entry | None, *, file_leads: boo
                 summary=entry.pattern_summary,
                 observed=entry.observed,
             )
-            groups.restore(db, group, filed.examples, counted.last_seen)
+            groups.restore(db, group, filed.examples, counted.last_seen, filed.fingerprints)
             if not stored:  # Notes that were grouped before it arrived may be about it.
                 known_groups.unplace_loose(db, entry.dimension, counted.first_seen - SLOW_BURN)
     return entry
