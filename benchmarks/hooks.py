@@ -31,8 +31,8 @@ from signalbox.model.time import now
 from signalbox.recall.refresh import refresh_notebooks
 from signalbox.recall.search import search
 from signalbox.recall.vectors import MODEL_KEY
+from signalbox.scan.indexing import finish_indexing
 from signalbox.store import items, state
-from signalbox.transcripts.index import finish_indexing
 
 ROUNDS = 21
 HOOK = [str(Path(sys.executable).with_name("signalbox-hook"))]

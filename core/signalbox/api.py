@@ -9,7 +9,6 @@ from typing import Any, Self
 from signalbox.agent import write_signal
 from signalbox.cycle import queries as cycle_queries
 from signalbox.cycle.run import run_cycle
-from signalbox.cycle.scan import scan
 from signalbox.errors import InvalidInputError, SignalboxError
 from signalbox.home import Home
 from signalbox.inbox import escalation_actions
@@ -27,10 +26,11 @@ from signalbox.model.time import parse_time
 from signalbox.recall import known, search
 from signalbox.registry.mirror import read_registry
 from signalbox.registry.queries import entry_evidence, get_entry, list_entries
+from signalbox.scan.indexing import catch_up
+from signalbox.scan.run import scan
 from signalbox.signals import intake
 from signalbox.signals import queries as signal_queries
 from signalbox.transcripts.files import transcripts_to_scan
-from signalbox.transcripts.index import catch_up
 from signalbox.triage import entry_actions
 
 __all__ = ["Signalbox", "SignalboxError"]
@@ -89,8 +89,8 @@ class Signalbox:
         self, *folders: str | os.PathLike[str], workspace: str | None = None, since: When = None
     ) -> ScanResult:
         """Find what recurs in transcripts: those in the folders, or else this project's."""
-        paths = transcripts_to_scan(list(map(Path, folders)), self._home.path)
-        return scan(self._home, paths, workspace=workspace, since=_time(since))
+        found = transcripts_to_scan(list(map(Path, folders)), self._home.path)
+        return scan(self._home, found, workspace=workspace, since=_time(since))
 
     def signals(self, signal_type: str | None = None, *, limit: int = 50) -> list[Signal]:
         """Newest first."""

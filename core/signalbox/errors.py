@@ -27,3 +27,7 @@ class StaleViewError(SignalboxError):
 
 class StoreError(SignalboxError):
     """The database cannot be read or written."""
+
+
+class RepositoryError(SignalboxError):
+    """Git or GitHub failed. Trying again is safe."""

@@ -1,15 +1,26 @@
 """A home: a folder with its settings, its registry files and its store."""
 
 import os
+import platform
 from dataclasses import dataclass
+from functools import cached_property
 from pathlib import Path
 from typing import Self
 
 from signalbox.errors import SignalboxError
-from signalbox.paths import DESKS_FOLDER, find_home, make_state_folder, worktree_desks
+from signalbox.model.base import stable_id
+from signalbox.paths import (
+    DESKS_FOLDER,
+    FIRST_FOLDER,
+    find_home,
+    first_folder,
+    make_state_folder,
+    worktree_desks,
+)
 from signalbox.privacy import Audience, Origin, text_for
 from signalbox.settings import Settings, load_settings
 from signalbox.store import Store, runs, state
+from signalbox.textfiles import write_atomically
 
 
 @dataclass(frozen=True, eq=False)
@@ -24,6 +35,8 @@ class Home:
         try:
             settings = load_settings(folder)
             state_folder = Path(make_state_folder(folder))
+            if not (state_folder / FIRST_FOLDER).exists():
+                write_atomically(state_folder / FIRST_FOLDER, os.fsencode(folder))
         except OSError as error:
             raise SignalboxError(f"{folder} cannot be used as a home: {error}") from None
         home = cls(folder, settings, Store(state_folder, settings.database_url))
@@ -33,6 +46,11 @@ class Home:
     @property
     def state_folder(self) -> Path:
         return self.store.folder
+
+    @cached_property
+    def clone(self) -> str:
+        """Tells this home from others that share its database or its registry."""
+        return stable_id(platform.node(), first_folder(str(self.path)))
 
     @property
     def registry_folder(self) -> Path:

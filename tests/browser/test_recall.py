@@ -1,7 +1,7 @@
 from playwright.sync_api import expect
 
 from signalbox.recall.search import list_items
-from signalbox.transcripts.index import import_transcripts
+from signalbox.scan.indexing import import_transcripts
 from tests.support.serving import eventually
 from tests.support.transcripts import exchange, jsonl, register
 

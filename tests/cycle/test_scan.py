@@ -5,8 +5,8 @@ from pathlib import Path
 import pytest
 
 from signalbox import Signalbox
-from signalbox.cycle.scan import scan
 from signalbox.model.entry import EntryKind
+from signalbox.scan.run import scan
 from signalbox.store import runs
 from signalbox.transcripts import index_files
 from tests.support.git_repository import Git

@@ -9,7 +9,7 @@ from signalbox.agent import desk, spool
 from signalbox.cycle.worktree_homes import take_in_worktrees
 from signalbox.inbox.escalation_queries import get_escalation
 from signalbox.recall.actions import forget_transcripts
-from signalbox.transcripts.index import import_transcripts, read_what_waits
+from signalbox.scan.indexing import import_transcripts, read_what_waits
 from tests.support.box import TESTER, Box
 from tests.support.hooks import answered, ask
 from tests.support.transcripts import exchange, jsonl

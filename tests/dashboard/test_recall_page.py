@@ -3,7 +3,7 @@ from streamlit.testing.v1 import AppTest
 
 from signalbox.dashboard import links
 from signalbox.recall.search import list_notebooks
-from signalbox.transcripts.index import import_transcripts
+from signalbox.scan.indexing import import_transcripts
 from tests.support.pages import press
 from tests.support.transcripts import exchange, jsonl
 

@@ -8,7 +8,6 @@ from contextlib import closing
 import pytest
 
 from signalbox.model.base import stable_id
-from signalbox.transcripts.index_files import home_key
 from tests.frozen.freezing import FOLDER
 from tests.support.box import Box
 
@@ -21,7 +20,7 @@ def moved_here(tmp_path):
     packed = (box.path / "signalbox.db.gz").read_bytes()
     database, key = (
         box.write(".signalbox/signalbox.db", gzip.decompress(packed)),
-        home_key(box.home),
+        box.home.clone,
     )
     with closing(sqlite3.connect(database)) as db, db:
         for old_id, old_path in db.execute(

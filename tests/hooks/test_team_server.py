@@ -8,8 +8,8 @@ from signalbox.hooks import events
 from signalbox.inbox.escalation_actions import answer
 from signalbox.inbox.escalation_queries import get_escalation
 from signalbox.paths.worktrees import MAIN_CHECKOUT
+from signalbox.scan.indexing import finish_indexing, import_transcripts
 from signalbox.signals.queries import list_signals
-from signalbox.transcripts.index import finish_indexing, import_transcripts
 from tests.support.box import TESTER, Box
 from tests.support.serving import free_port, in_thread
 from tests.support.transcripts import assistant, failing, jsonl, typed

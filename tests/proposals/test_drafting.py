@@ -7,7 +7,7 @@ from markdown_it import MarkdownIt
 from signalbox.admin.demo import sessions
 from signalbox.proposals import actions
 from signalbox.proposals.queries import list_proposals, skill_owners
-from signalbox.transcripts.index import import_transcripts
+from signalbox.scan.indexing import import_transcripts
 from tests.support.box import TESTER
 from tests.support.proposals import PATH, SKILL, approve, draft_change, only
 from tests.support.signals import KEY_ROTATION, at, execution, noting, outcome, scoring

@@ -8,7 +8,7 @@ from signalbox.proposals import diffs
 from signalbox.proposals.carry_over import carried_over
 from signalbox.proposals.owners import code_owner, owner_of
 from signalbox.proposals.safe_text import file_text, quotable
-from signalbox.proposals.trees import FolderTree
+from signalbox.repository.trees import FolderTree
 from signalbox.settings.proposals import GitHub
 from tests.support.git_repository import Git
 

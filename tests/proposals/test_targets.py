@@ -4,7 +4,7 @@ import pytest
 
 from signalbox.proposals.instruction_files import files_for
 from signalbox.proposals.targets import skill_file
-from signalbox.proposals.trees import FolderTree
+from signalbox.repository.trees import FolderTree
 from signalbox.settings.proposals import Drafts
 
 COPILOTS = ".github/copilot-instructions.md"

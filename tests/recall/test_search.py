@@ -9,8 +9,8 @@ from signalbox.recall import actions
 from signalbox.recall.known import known_problems
 from signalbox.recall.search import list_notebooks, search
 from signalbox.registry import writes
+from signalbox.scan.indexing import finish_indexing
 from signalbox.store import items
-from signalbox.transcripts.index import finish_indexing
 from tests.support.box import TESTER
 from tests.support.signals import KEY_ROTATION, UNRELATED, execution, outcome
 from tests.support.transcripts import register

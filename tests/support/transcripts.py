@@ -4,8 +4,9 @@ import itertools
 import json
 from datetime import timedelta
 
+from signalbox.mining.findings import Miner, Setting
+from signalbox.mining.rules import rules_of
 from signalbox.model.entry import Evidence, Severity
-from signalbox.transcripts.mining.findings import Miner
 from signalbox.transcripts.reader import parse_transcript
 from tests.support.signals import at
 
@@ -83,7 +84,8 @@ def ran(command, output="", failed=False, tool="Bash", **fields):
 def found_in(*calls):
     """The findings of one transcript."""
     transcript = parse_transcript(jsonl(record for one in calls for record in one).splitlines())
-    return [seen for seen in Miner(transcript, {}, at(0)).observations() if seen.note]
+    setting = Setting(rules_of(), transcript.folder, {}, at(0))
+    return [seen for seen in Miner(transcript, setting).findings() if seen.note]
 
 
 def write_sessions(box, *sessions, day=0, folder="projects"):

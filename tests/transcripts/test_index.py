@@ -4,10 +4,10 @@ from signalbox.agent import spool
 from signalbox.errors import NotFoundError, StoreError
 from signalbox.recall.actions import forget_transcripts
 from signalbox.recall.search import list_items, search, unknown_tools, waiting_events
+from signalbox.scan.indexing import finish_indexing, import_transcripts
 from signalbox.signals.queries import list_signals
 from signalbox.store import transcripts
 from signalbox.transcripts import index_files
-from signalbox.transcripts.index import finish_indexing, import_transcripts
 from tests.support.box import TESTER
 from tests.support.signals import at
 from tests.support.transcripts import assistant, exchange, failing, human, jsonl, long, typed

@@ -5,7 +5,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from signalbox.agent.brief_text import compose
-from signalbox.transcripts.mining.findings import Miner
+from signalbox.mining.findings import Miner
 from signalbox.transcripts.reader import parse_transcript
 from signalbox.transcripts.skill_runs import skill_uses_of
 from signalbox.transcripts.turns import turns_of

@@ -19,7 +19,7 @@ from signalbox.admin.wiring.agent import Agent, Part, Setup
 from signalbox.admin.wiring.config_edits import Content, edit_toml
 from signalbox.errors import InvalidInputError
 from signalbox.paths import SETTINGS_FILE
-from signalbox.proposals.destinations.git import Repository
+from signalbox.repository.git import Repository
 from signalbox.textfiles import decode_text, write_atomically
 from signalbox.transcripts.files import parent_of
 from signalbox.transcripts.reader import read_transcript

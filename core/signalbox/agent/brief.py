@@ -71,7 +71,7 @@ def prompt_lines(
         found[item] = found.get(item, 0) + 1 / (1 + from_server.index(item.item_id))
     relevance = {i.item_id: score for i, score in found.items() if i.notebook_id == PATTERNS}
     closest = sorted(relevance, key=relevance.__getitem__, reverse=True)[: 3 * _PROBLEMS]
-    unsolved = [p for p in problems.by_uid(db, closest) if p.status != "resolved" and p.told]
+    unsolved = [p for p in problems.by_uid(db, closest) if p.is_worth_telling]
     known = [problems.with_findings(db, problem) for problem in unsolved]
     ranked = brief_text.by_relevance(known, relevance, session.now)[:_PROBLEMS]
 

@@ -5,9 +5,11 @@ from __future__ import annotations
 from typing import TYPE_CHECKING
 
 from signalbox.cli.common import print_table, say
+from signalbox.cli.scan_output import print_requests
 
 if TYPE_CHECKING:
     from signalbox.model.pattern import Pattern
+    from signalbox.model.scan import Request
     from signalbox.triage.group_actions import Corrected
     from signalbox.triage.group_queries import GroupRow
     from signalbox.triage.suggestions import Suggestion
@@ -58,9 +60,10 @@ def print_result(done: Corrected) -> None:
         say(f"Registered {entry.entry_id}: {entry.pattern_summary}")
 
 
-def print_reviews(patterns: list[Pattern]) -> None:
-    if not patterns:
+def print_reviews(patterns: list[Pattern], requests: list[Request]) -> None:
+    if not (patterns or requests):
         say("No group needs a review.")
+    print_requests(requests)
     for pattern in patterns:
         say(f"{pattern.summary} ({pattern.dimension})", "bold")
         say(f"  {pattern.detail}")

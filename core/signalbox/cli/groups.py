@@ -79,26 +79,50 @@ def suggestions_(dimension: Dimension = None, limit: Limit = 10, as_json: Json =
 
 @groups.command()
 def review(as_json: Json = False) -> None:
-    """List the crossings that wait for a person, and how to settle each."""
+    """List the groups and requests that wait for a person, and how to settle each."""
     from signalbox.cycle.queries import last_report
+    from signalbox.mining.requests import requests_of
     from signalbox.triage.entry_queries import unregistered
 
     home = open_home()
     report = last_report(home)
     waiting = unregistered(home, report).to_review if report else []
-    show(waiting, as_json, group_output.print_reviews)
+    with home.store.read() as db:
+        requests = requests_of(home, db)
+    show([*waiting, *requests], as_json, lambda _: group_output.print_reviews(waiting, requests))
 
 
 @groups.command()
-def confirm(group: GroupName, others: With = None, at: At = None, as_json: Json = False) -> None:
-    """Say that a group's notes are one concrete problem."""
+def confirm(
+    group: GroupName,
+    line: Annotated[
+        str | None, typer.Option(help="What agents should do. It is drafted as an instruction.")
+    ] = None,
+    others: With = None,
+    at: At = None,
+    as_json: Json = False,
+) -> None:
+    """Say that a request, or a group of notes, is one concrete problem."""
     from signalbox.model.actor import local_user
     from signalbox.triage.group_actions import confirm_group
 
     home = open_home()
     joining = [_id(home, other) for other in others or ()]
-    done = confirm_group(home, _id(home, group), together_with=joining, actor=local_user(), at=at)
+    done = confirm_group(
+        home, _id(home, group), together_with=joining, line=line, actor=local_user(), at=at
+    )
     show(done, as_json, group_output.print_result)
+
+
+@groups.command()
+def dismiss(group: GroupName, at: At = None, as_json: Json = False) -> None:
+    """Say that a request is nothing to write down, so that it is not offered again."""
+    from signalbox.model.actor import local_user
+    from signalbox.triage.group_actions import dismiss_group
+
+    home = open_home()
+    done = dismiss_group(home, _id(home, group), actor=local_user(), at=at)
+    show(done, as_json, lambda _: say("Dismissed. `signalbox groups confirm` can still raise it."))
 
 
 @groups.command()

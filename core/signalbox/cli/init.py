@@ -105,7 +105,7 @@ def _checked_judge(judge: str | None) -> str | None:
 
 
 def _scan(folders: list[Path]) -> ScanResult:
-    from signalbox.cycle.scan import scan
+    from signalbox.scan.run import scan
     from signalbox.transcripts.files import transcripts_to_scan
 
     home = open_home()

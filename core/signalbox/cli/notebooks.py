@@ -26,7 +26,7 @@ Name = Annotated[str, typer.Argument(metavar="NOTEBOOK", help="The notebook's na
 def caught_up_home() -> Home:
     """The home, once all that the hook left is indexed."""
     from signalbox.cycle.worktree_homes import take_in_worktrees
-    from signalbox.transcripts.index import catch_up
+    from signalbox.scan.indexing import catch_up
 
     home = open_home()
     with progress_bar() as progress:

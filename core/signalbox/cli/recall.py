@@ -64,7 +64,7 @@ def transcripts(
     as_json: Json = False,
 ) -> None:
     """Index past sessions, log their skill runs, and note what went wrong in them."""
-    from signalbox.transcripts.index import import_transcripts
+    from signalbox.scan.indexing import import_transcripts
 
     with progress_bar() as progress:
         done = import_transcripts(open_home(), folder, workspace=workspace, progress=progress)
@@ -104,10 +104,10 @@ def _print_import(done: Imported) -> None:
     found = [
         counted(done.turns, "new turn"),
         counted(done.skill_runs, "skill run"),
-        counted(done.blockers, "new finding"),
+        counted(done.findings, "new finding"),
     ]
     say(f"Read {counted(done.transcripts, 'transcript')}: {listed(found)}.")
-    if done.first_blocker_at:
+    if done.first_finding_at:
         say("Next: `signalbox run` finds what recurs.")
     elif done.turns:
         say('Next: `signalbox recall "any text"` searches them.')

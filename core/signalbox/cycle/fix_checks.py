@@ -1,29 +1,21 @@
 """What the runs since a fix say about it, for each kind of entry."""
 
 from datetime import datetime
-from typing import NamedTuple, assert_never
+from typing import assert_never
 
 from signalbox.cycle.survey import Survey
 from signalbox.detection.textual import find_crossing
 from signalbox.grouping.related import look_alikes
 from signalbox.home import Home
-from signalbox.model.entry import Entry, EntryKind, Scores, Verification
+from signalbox.model.entry import Entry, EntryKind, Scores
 from signalbox.model.observation import Exposure
 from signalbox.model.run import since
 from signalbox.model.window import Span, Windows
 from signalbox.registry import verification
 from signalbox.registry.exposure import baseline_start, exposure
 from signalbox.registry.proof import Proof
-from signalbox.registry.verification import Need
+from signalbox.registry.verdicts import Checked
 from signalbox.store import Connection, cycles, evidence, runs
-
-
-class Checked(NamedTuple):
-    progress: Verification
-    runs_since: int
-    if_resolved: str = ""
-    """The reason to record, once nothing is missing."""
-    relapse: str | None = None
 
 
 def check_fix(home: Home, found: Survey, entry: Entry, fixed_at: datetime) -> Checked | None:
@@ -32,14 +24,10 @@ def check_fix(home: Home, found: Survey, entry: Entry, fixed_at: datetime) -> Ch
         case EntryKind.REPORTED:
             checked = _by_runs(home, found, entry, fixed_at)
             return _by_share(home, entry, checked, found.scope.windows, span)
-        case EntryKind.OBSERVED:
-            windows = Windows(home.settings.transcripts.window)
-            checked = _by_transcripts(home, entry, windows, span)
-            return _by_share(home, entry, checked, windows, span)
         case EntryKind.HEALTH:
             return _by_rule(home, found, entry, fixed_at)
-        case EntryKind.STALE_TOOL:
-            return None  # A clean probe verifies it.
+        case EntryKind.OBSERVED | EntryKind.STALE_TOOL:
+            return None  # Later transcripts verify the one, and a clean probe the other.
         case _:
             assert_never(entry.kind)
 
@@ -58,17 +46,6 @@ def _by_runs(home: Home, found: Survey, entry: Entry, fixed_at: datetime) -> Che
     window, after = found.scope.windows.longest_of(skills), verification.scores(latest)
     progress = verification.progress(needs, as_of - fixed_at, window)
     return Checked(progress.but(before=before, after=after, inherited_runs=inherited), runs_since)
-
-
-def _by_transcripts(home: Home, entry: Entry, windows: Windows, span: Span) -> Checked:
-    """Whether enough transcripts had the chance to hit it."""
-    fixed_at, as_of = span
-    with home.store.read() as db:
-        latest = exposure(db, entry, max(fixed_at, as_of - windows.default), as_of)
-        runs_since = exposure(db, entry, fixed_at, as_of).runs
-    need = Need(latest.runs, _enough(home, entry), "transcripts that could have hit it")
-    progress = verification.progress([need], as_of - fixed_at, windows.default)
-    return Checked(progress, runs_since)
 
 
 def _by_rule(home: Home, found: Survey, entry: Entry, fixed_at: datetime) -> Checked:
@@ -106,7 +83,9 @@ def _by_share(home: Home, entry: Entry, checked: Checked, windows: Windows, span
     recent = [name for name, occurrences in alike.items() if occurrences[-1].occurred_at > after]
     goes_on = own.since.hit >= threshold and own.is_no_rarer and not checked.progress.missing
     is_back = goes_on or find_crossing(later, [span], windows, threshold)
-    progress = verification.with_proof(checked.progress, own if is_back else proof, recent)
+    progress = verification.with_proof(
+        checked.progress, own if is_back else proof, recent, observed=False
+    )
     return checked._replace(
         progress=progress.but(baseline=before),
         if_resolved=verification.verdict(proof),

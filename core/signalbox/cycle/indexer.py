@@ -26,7 +26,7 @@ def index(folder: str) -> None:
 def _finish(folder: str, state: str) -> None:
     from signalbox.cycle.worktree_homes import take_in_worktrees
     from signalbox.home import Home
-    from signalbox.transcripts.index import finish_indexing
+    from signalbox.scan.indexing import finish_indexing
 
     try:
         with closing(Home.open(folder)) as home:

@@ -13,8 +13,8 @@ from signalbox.proposals.draft import draft_due
 from signalbox.proposals.follow_up import follow_up
 from signalbox.recall.refresh import refresh_patterns
 from signalbox.registry.mirror import sync_registry
+from signalbox.scan.indexing import read_what_waits
 from signalbox.store import probes
-from signalbox.transcripts.index import read_what_waits
 
 
 def probe_now(

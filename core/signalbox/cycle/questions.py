@@ -15,13 +15,13 @@ from signalbox.judge.grouping_kind import GROUPING
 from signalbox.judge.kinds import QuestionKind, Round
 from signalbox.judge.store_answers import AnswerCounts, RejectedAnswer
 from signalbox.llm import connect
+from signalbox.mining.questions import KIND as TRANSCRIPTS
 from signalbox.model import time
 from signalbox.model.actor import Actor, Role
 from signalbox.model.progress import Progress, silent
 from signalbox.model.verdict import Question
 from signalbox.proposals.model_edits import KIND as DRAFTS
 from signalbox.registry.mirror import read_registry, sync_registry
-from signalbox.transcripts.questions import KIND as TRANSCRIPTS
 
 
 class Stage(Enum):

@@ -32,7 +32,9 @@ def record(home: Home, found: Survey, progress: Progress) -> None:
     crossings = [
         sighting
         for sighting in found.sightings
-        if sighting.pattern.crossed and sighting.pattern.state is not PatternState.NEEDS_REVIEW
+        if sighting.pattern.crossed
+        and sighting.pattern.state is not PatternState.NEEDS_REVIEW
+        and not sighting.pattern.observed  # `mining.problems` raises those.
     ]
     for start in range(0, len(crossings), _AT_ONCE):
         progress("Recording patterns", start, len(crossings))

@@ -26,6 +26,7 @@ from signalbox.model.report import CycleSummary, Report
 from signalbox.model.window import Span
 from signalbox.registry.mirror import sync_registry
 from signalbox.registry.writes import UNREPORTED
+from signalbox.scan.steps import raise_and_verify
 from signalbox.settings.loop import parse_window
 from signalbox.store import cycles, entries, outbox
 
@@ -47,12 +48,8 @@ def run_cycle(
     window: str | timedelta | None = None,
     progress: Progress = silent,
     wait: bool = True,
-    with_recall: bool = True,
 ) -> Report:
-    """An `as_of` before the last cycle's, or in the future, is a preview: no entry changes.
-
-    Without `with_recall`, turns are neither indexed nor embedded, and feeds are not fetched.
-    """
+    """An `as_of` before the last cycle's, or in the future, is a preview: no entry changes."""
     window = window and parse_window(window)
     if since and since > (as_of or time.now()):
         raise InvalidInputError("`since` is later than `as_of`, so no window lies between them.")
@@ -60,7 +57,7 @@ def run_cycle(
         if not is_held:
             raise CycleRunningError("Another cycle is running.")
         started = monotonic()
-        taken, warnings = steps.take_in(home, paths, as_of, progress, with_recall=with_recall)
+        taken, warnings = steps.take_in(home, paths, as_of, progress)
         as_of = as_of or time.now()
         with home.store.read() as db:
             examined = cycles.examined(db)
@@ -72,24 +69,28 @@ def run_cycle(
             return report.but(preview=True, ingest=taken, warnings=(reason, *warnings))
         judge = Consultation(home, as_of, progress)
         warnings += steps.before_detection(home, as_of, judge)
+        raise_and_verify(home, as_of)
         found = _detect(home, scope, progress)
         verify_fixes(home, found)
-        warnings += steps.after_detection(home, as_of, judge, progress, with_recall=with_recall)
+        warnings += steps.after_detection(home, as_of, judge, progress)
         report = _conclude(home, found, taken, warnings, started)
         late_warnings = steps.after_report(home, as_of)
         return report.but(warnings=(*report.warnings, *late_warnings))
 
 
-def reexamine(home: Home) -> list[Entry]:
+def reexamine(home: Home, at: datetime) -> list[Entry]:
     """Detect again where the last cycle stood, after a correction. Gives the entries it raised.
 
-    If a cycle is running or none has run, the next one does this work.
+    If a cycle is running, that or the next one does this work.
     """
     with home.store.lock(LOCK, wait=False) as is_held:
+        if not is_held:
+            return []
+        raised = raise_and_verify(home, at)
         with home.store.read() as db:
             examined, last = cycles.examined(db), cycles.latest(db, 1)
-            if not (is_held and examined):
-                return []
+            if not examined:
+                return raised
             window = last[0].window if last else None
             scope = scope_for(home, db, examined.last, window=window, examined=examined)
         started = monotonic()

@@ -15,6 +15,7 @@ from signalbox.grouping.place_notes import group_pending
 from signalbox.home import Home
 from signalbox.inbox.escalation_actions import close_finished
 from signalbox.judge.corrections import apply_restored
+from signalbox.mining.requests import group_requests
 from signalbox.model import time
 from signalbox.model.intake import IntakeResult
 from signalbox.model.progress import Progress
@@ -23,13 +24,13 @@ from signalbox.probe.run import probe_configured
 from signalbox.proposals.draft import draft_due
 from signalbox.proposals.follow_up import follow_up
 from signalbox.proposals.publish import publish_due
-from signalbox.recall.refresh import refresh_notebooks, refresh_patterns
+from signalbox.recall.refresh import refresh_notebooks
 from signalbox.registry.mirror import read_registry
+from signalbox.scan.indexing import read_what_waits
+from signalbox.scan.steps import regroup
 from signalbox.signals.intake import take_in_paths
 from signalbox.skills.daily_totals import refresh_tallies
 from signalbox.store import cycles
-from signalbox.transcripts.index import read_what_waits
-from signalbox.transcripts.settle import settle_findings
 
 Step = Callable[[Home, datetime], list[str]]
 
@@ -39,14 +40,12 @@ def take_in(
     paths: Sequence[str | os.PathLike[str]],
     as_of: datetime | None,
     progress: Progress,
-    *,
-    with_recall: bool,
 ) -> tuple[IntakeResult, list[str]]:
     """Bring the store up to date with the world. Even a preview needs this."""
     sources = home.sources
     warnings = [f"The source {path} does not exist." for path in sources if not path.exists()]
     warnings += take_in_worktrees(home)
-    warnings += read_what_waits(home, progress, with_turns=with_recall)
+    warnings += read_what_waits(home, progress)
     taken = take_in_paths(home, [*map(Path, paths), *filter(Path.exists, sources)], progress)
     with home.store.read() as db:
         examined = cycles.examined(db)
@@ -55,25 +54,22 @@ def take_in(
         warnings += read_registry(home, as_of and min(as_of, time.now()))
     warnings += apply_restored(home)
     mine_steps(home)
-    warnings += settle_findings(home)
+    warnings += group_requests(home, progress) + regroup(home)
     warnings += group_pending(home, progress)
     return taken, warnings
 
 
 def before_detection(home: Home, as_of: datetime, judge: Consultation) -> list[str]:
-    grouping = (judge.before_detection, settle_findings)
-    return _each(
-        home, as_of, *grouping, close_finished, refresh_tallies, follow_up, probe_configured
-    )
+    steps = (judge.before_detection, close_finished, refresh_tallies, follow_up, probe_configured)
+    return _each(home, as_of, *steps)
 
 
 def after_detection(
-    home: Home, as_of: datetime, judge: Consultation, progress: Progress, *, with_recall: bool
+    home: Home, as_of: datetime, judge: Consultation, progress: Progress
 ) -> list[str]:
     progress("Drafting fixes", 0, None)
     warnings = _each(home, as_of, draft_due, judge.after_detection, publish_due)
-    refresh_patterns(home)
-    return warnings + (_each(home, as_of, refresh_notebooks) if with_recall else [])
+    return warnings + _each(home, as_of, refresh_notebooks)
 
 
 def after_report(home: Home, as_of: datetime) -> list[str]:

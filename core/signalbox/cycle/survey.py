@@ -4,13 +4,13 @@ from dataclasses import dataclass
 
 from signalbox.cycle.group_survey import GroupSurvey, slow_burners
 from signalbox.cycle.health_survey import HealthSurvey
-from signalbox.cycle.observed_survey import observed_sightings
 from signalbox.cycle.related_survey import across_dimensions, held_beside_entries
 from signalbox.cycle.sighting import Sighting
 from signalbox.detection.patterns import rank
 from signalbox.detection.scope import CycleScope
 from signalbox.grouping.neighbourhood import Neighbourhood
 from signalbox.home import Home
+from signalbox.mining.problems import patterns_in
 from signalbox.model.pattern import Pattern, PatternState
 from signalbox.model.report import Technique
 from signalbox.store import cycles, entries, registry_files
@@ -34,7 +34,7 @@ def survey(home: Home, scope: CycleScope) -> Survey:
         notes, health = GroupSurvey(db, scope), HealthSurvey(db, scope, home.settings.health)
         burners = slow_burners(db, scope, thresholds)
         found = [*notes.sightings(thresholds, by_subject), *health.sightings(db, by_subject)]
-        found += observed_sightings(home, db, scope.span, by_subject)
+        found += map(Sighting, patterns_in(home, db, scope.span))
         examined = cycles.examined(db)
     around, registry = Neighbourhood(home), by_subject.values()
     ranked = sorted((_unless_held(s, held) for s in found), key=lambda s: rank(s.pattern))

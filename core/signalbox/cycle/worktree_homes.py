@@ -19,7 +19,6 @@ from signalbox.paths import STATE_FOLDER, checkouts, worktree_desks
 from signalbox.paths.worktrees import checkout_name
 from signalbox.store import Connection, backup, merge, state, transcripts
 from signalbox.store.database import DATABASE_FILE
-from signalbox.transcripts.index_files import home_key
 
 _QUEUES = ("spool", "outgoing", "awaited")
 
@@ -89,7 +88,7 @@ def _merge(home: Home, tree: Path, source: Connection) -> None:
         merge.add_skill_runs(source, db)
         merge.add_notebooks(source, db, renamed, but_threads=paths)
         for mark in (mark for mark in marks if mark.forgotten):
-            workspace, key = renamed.get(mark.workspace, mark.workspace), home_key(home)
+            workspace, key = renamed.get(mark.workspace, mark.workspace), home.clone
             here = stable_id(workspace, key, Path(mark.path).resolve())
             transcripts.save(db, mark._replace(transcript_id=here, workspace=workspace, home=key))
 

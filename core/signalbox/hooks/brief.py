@@ -13,7 +13,7 @@ from signalbox.agent.lookup import items
 from signalbox.agent.lookup.reader import Reader, connect
 from signalbox.agent.raw_settings import RawSettings
 from signalbox.hooks import server_requests
-from signalbox.paths import STATE_FOLDER
+from signalbox.paths import STATE_FOLDER, first_folder
 
 _SERVER_ITEMS = 20_000  # Past this, a scan of SQLite's vectors would hold up every prompt.
 
@@ -22,7 +22,9 @@ def brief(home: str, session_id: str, worktree: str, prompt: str | None, *, is_n
     """The text for a prompt, or with None for a session's start. An empty prompt gets answers."""
     state, settings = os.path.join(home, STATE_FOLDER), RawSettings(home)
     project = items.default_workspace(home, None, settings.get("project"))
-    workspace = items.default_workspace(home, settings.get("workspace"), project)
+    workspace = items.default_workspace(
+        first_folder(home), settings.get("workspace"), settings.get("project")
+    )
     session = BriefedSession(session_id, workspace, project, worktree, state, time.time())
     is_wanted = (settings.get("recall", "inject") or "").lower() not in ("false", "0", "no", "off")
     recalled, waiting = [], []

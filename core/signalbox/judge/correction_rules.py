@@ -19,9 +19,15 @@ class Members(NamedTuple):
     notes: Sequence[Placement]
 
 
-def confirm(members: Members) -> Correction:
-    confirmed = _pinned(members.group.but(review=None), members.notes)
-    return Correction(kind=CorrectionKind.CONFIRM, groups=(confirmed,))
+def confirm(members: Members, summary: str | None = None) -> Correction:
+    group = members.group.but(review=None, summary=summary or members.group.summary)
+    return Correction(kind=CorrectionKind.CONFIRM, groups=(_pinned(group, members.notes),))
+
+
+def dismiss(members: Members, reason: str) -> Correction:
+    """Keep the group in doubt for good, so that it is never raised."""
+    dismissed = _pinned(members.group.but(review=reason), members.notes)
+    return Correction(kind=CorrectionKind.CONFIRM, groups=(dismissed,))
 
 
 def rename(members: Members, summary: str) -> Correction:

@@ -106,6 +106,14 @@ class Inherited(NamedTuple):
     until: datetime
 
 
+class Tally(Value):
+    """What one clone's transcripts show of a fix."""
+
+    clone: str
+    before: Exposure
+    since: Exposure
+
+
 class Resolution(Value):
     action_completed_at: Time | None = None
     verification_started_at: Time | None = None
@@ -114,6 +122,9 @@ class Resolution(Value):
     resolution_type: ResolutionType | None = None
     post_resolution_signal_count: int | None = None
     superseded_by: str | None = None
+    tallies: tuple[Tally, ...] = ()
+    commit: str | None = None
+    """The team's own commit that is taken to be the fix."""
 
 
 class Scores(Value):
@@ -157,6 +168,8 @@ class Entry(Value):
     rule: HealthRule | None = None
     observed: bool = False
     """Whether it was found in transcripts. `kind` is the one to match on."""
+    is_a_request: bool = False
+    """Whether it is something that people kept asking for."""
     pattern_summary: str
     origin: Origin | None = None
     """Who wrote the summary, if that is known. `summary_origin` is the one to act on."""
@@ -166,7 +179,9 @@ class Entry(Value):
     evidence: Evidence
     examples: tuple[str, ...] = ()
     fingerprints: tuple[str, ...] = ()
-    """The text ids of findings whose wording its registry file leaves out."""
+    """Those of its findings, by which another clone knows them."""
+    stopped: str | None = None
+    """Why a finding is taken to have stopped, although nobody has proved a fix."""
     action_taken: str
     action_ref: str | None = None
     proposals: tuple[ProposalRef, ...] = ()
@@ -184,6 +199,10 @@ class Entry(Value):
         if self.group_id:
             return EntryKind.OBSERVED if self.observed else EntryKind.REPORTED
         return EntryKind.HEALTH if self.rule else EntryKind.STALE_TOOL
+
+    @property
+    def has_stopped(self) -> bool:
+        return self.stopped is not None or (self.observed and self.status is Status.RESOLVED)
 
     @property
     def summary_origin(self) -> Origin:

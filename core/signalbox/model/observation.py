@@ -12,9 +12,6 @@ from signalbox.model.group import text_id
 from signalbox.model.time import Time
 from signalbox.privacy.origins import Origin
 
-OBSERVED_SOURCE = "transcripts"
-"""The source of every observed signal."""
-
 
 class CauseKind(StrEnum):
     BLOCKED = "blocked"
@@ -31,10 +28,14 @@ class CauseKind(StrEnum):
     LINT_RULE = "lint-rule"
     FORMAT = "format"
     HOOK = "hook"
+    """A check that rejects a commit or a push."""
+    GUARD = "guard"
+    """A hook or a permission rule that denies a call, as it is meant to."""
+    HOOK_CRASH = "hook-crash"
     OTHER = "other"
     CORRECTION = "correction"
     BROKEN_CODE = "broken-code"
-    """A test or a compiler failed. Like ordinary work, it is no finding."""
+    """A test or a build failed, in code that the session had not touched."""
     ORDINARY = "ordinary"
 
     @property
@@ -79,7 +80,34 @@ class Cost(Value):
         )
 
 
-class Observation(Value):
+class Tokens(NamedTuple):
+    input: int = 0
+    """Without those that were written to the cache or read from it."""
+    output: int = 0
+    cache_creation: int = 0
+    cache_read: int = 0
+
+    @property
+    def cost(self) -> int:
+        """All of them, with cache reads at a tenth, which is about what they are charged."""
+        return self.input + self.output + self.cache_creation + self.cache_read // 10
+
+
+class Reading(Value):
+    """One way to name a failure."""
+
+    note: str
+    """Its wording. A message has none until it is grouped with others."""
+    fingerprint: str = ""
+    """The same whenever this cause is met, however it is worded."""
+    name: str = ""
+    form: str = ""
+    family: str = ""
+    """The wording under which it joins others like it, if it does not recur by itself."""
+    output: str = ""
+
+
+class Observation(Reading):
     """A call that went wrong, or something that a person said. Its text is masked and short."""
 
     key: _Id
@@ -87,14 +115,22 @@ class Observation(Value):
     source_id: str
     at: Time
     kind: CauseKind
-    note: str
-    """Its fingerprint. A message without one is a lead, which only a model can make a finding."""
-    name: str = ""
-    form: str = ""
+    rule: str = ""
     detail: str = ""
+    alternatives: tuple[Reading, ...] = ()
+    """Its other readings. Whichever most transcripts share is taken."""
+    mined_by: str = ""
+    """A digest of the rules that read it."""
     skill: str | None = None
     call: str | None = None
-    output: str = ""
+    folder: str = ""
+    """Where the call ran, from the repository's top."""
+    machine: str = ""
+    """A hash that tells one person's machine from another's."""
+    before: str = ""
+    """What the agent had just said or done, for a person's message."""
+    weight: float = 0
+    """How much more a person's sentence is like a standing wish than like any other remark."""
     worked: str | None = None
     way: Way | None = None
     bypass: str | None = None
@@ -103,7 +139,17 @@ class Observation(Value):
 
     @property
     def text_id(self) -> str:
-        return text_id(self.kind.dimension, self.note) if self.note else ""
+        """Its identity in the store. Without a fingerprint, that is its wording."""
+        return self.fingerprint or (text_id(self.kind.dimension, self.note) if self.note else "")
+
+    @property
+    def readings(self) -> tuple[Reading, ...]:
+        own = {name: getattr(self, name) for name in Reading.model_fields}
+        return Reading(**own | {"fingerprint": self.text_id}), *self.alternatives
+
+    def read_as(self, chosen: Reading) -> Self:
+        others = tuple(each for each in self.readings if each.fingerprint != chosen.fingerprint)
+        return self.but(**dict(chosen), alternatives=others)
 
 
 class ObservedRun(Value):
@@ -119,6 +165,12 @@ class ObservedRun(Value):
     last_at: Time
     calls: int
     failed: int
+    stepped_in: int = 0
+    """The calls that a person refused, and the times that they interrupted."""
+    title: str = ""
+    """The first request, shortened. It never goes to a team's server."""
+    tokens: Tokens = Tokens()
+    skills: tuple[str, ...] = ()
     used: tuple[str, ...] = ()
     """A `mark_of` each command form and path, which tells what it had the chance to hit."""
     observations: tuple[Observation, ...] = ()
@@ -139,6 +191,16 @@ class Remedy(Value):
     worked: str | None = None
     instruction: str | None = None
     tip: str | None = None
+    kind: CauseKind | None = None
+    rule: str = ""
+    names: tuple[str, ...] = ()
+    """All that it has been about, the commonest first."""
+    forms: tuple[str, ...] = ()
+    """The commands that met it, without their arguments."""
+    folder: str = ""
+    """The one folder below the repository's top in which it was always met, if there is one."""
+    is_personal: bool = False
+    """Whether it rests on one person's shell, programs or plugins, and nobody else has met it."""
     chances: tuple[str, ...] = ()
     """A run that used one of these marks could have hit it. Without any, every run could."""
 
@@ -203,7 +265,11 @@ class ObservedProblem(Value):
     """One instruction in Markdown, with commands in code spans. None if none is known."""
     bypasses: tuple[str, ...]
     tip: str | None = None
-    """What generally helps. It is not about this repository, so no draft is made of it."""
+    """What generally helps, whatever the repository."""
+    skills: tuple[str, ...] = ()
+    """Those whose runs hit it."""
+    facts: Remedy = Remedy()
+    """What to check against the repository. Its text is not for showing."""
 
 
 class Exposure(NamedTuple):

@@ -95,9 +95,11 @@ class Imported(Value):
     """Those that were new or had changed."""
     turns: int = 0
     skill_runs: int = 0
-    blockers: int = 0
-    first_blocker_at: Time | None = None
-    """When the earliest of the new findings, which `blockers` counts, was met."""
+    findings: int = 0
+    first_finding_at: Time | None = None
+    """When the earliest of the new findings was met."""
+    left_out: int = 0
+    """The transcripts of other projects, in an agent's store that was named."""
     unread: tuple[Rejected, ...] = ()
     warnings: tuple[str, ...] = ()
 

@@ -5,11 +5,13 @@ from functools import lru_cache
 
 import orjson
 
+from signalbox.mining.causes import causes_of, may_have_failed
+from signalbox.mining.failures import FailedCall
+from signalbox.mining.rules import rules_of
 from signalbox.model.base import stable_id
 from signalbox.otlp.steps import TraceStep
 from signalbox.privacy import mask_secrets
 from signalbox.transcripts.events import Call, CallStatus, ToolKind
-from signalbox.transcripts.mining.causes import causes_of
 from signalbox.transcripts.sources.base import name_in, text_in
 
 _KEPT_AT_EACH_END = 1_000
@@ -60,7 +62,7 @@ def _masked(text: str) -> str:
 def _hides_a_failure(step: TraceStep, output: str) -> bool:
     call = Call("", "", None, step.name, step.tool_kind, step.target, "", step.status)
     call.output = _ends(output, _KEPT_AT_EACH_END)
-    return bool(causes_of(call, ""))
+    return may_have_failed(call) and bool(causes_of(FailedCall.of(call, ""), rules_of()))
 
 
 def _ends(text: str, length: int) -> str:

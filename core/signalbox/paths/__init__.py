@@ -10,6 +10,7 @@ from signalbox.paths.worktrees import in_main_checkout as in_main_checkout
 
 SETTINGS_FILE = "signalbox.toml"
 STATE_FOLDER = ".signalbox"
+FIRST_FOLDER = "first-folder"
 DESKS_FOLDER = "desks"
 SESSION_HOME_VARIABLE = "SIGNALBOX_SESSION_HOME"
 COPILOT_HOOKS_FILE = ".github/hooks/signalbox.json"
@@ -74,6 +75,15 @@ def make_state_folder(home: str | os.PathLike[str]) -> str:
         with open(ignore_file, "w", encoding="utf-8") as file:
             file.write("*\n")
     return folder
+
+
+def first_folder(home: str) -> str:
+    """Return where the home was when it was first used, which names it after any renaming."""
+    try:
+        with open(os.path.join(home, STATE_FOLDER, FIRST_FOLDER), encoding="utf-8") as file:
+            return file.read() or home
+    except (OSError, ValueError):
+        return home
 
 
 def keep_private(path: str) -> None:

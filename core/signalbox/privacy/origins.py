@@ -23,7 +23,8 @@ class Origin(StrEnum):
 _KINDS = {
     Origin.PERSON: "correction",
     Origin.OURS: "blocked no-such-program no-such-tool no-such-path no-such-script no-such-name "
-    "wrong-usage wrong-route wrong-command stale-build trap lint-rule format hook",
+    "wrong-usage wrong-route wrong-command stale-build trap lint-rule format hook "
+    "guard hook-crash",
 }
 _ORIGIN_OF_KIND = {kind: origin for origin, kinds in _KINDS.items() for kind in kinds.split()}
 

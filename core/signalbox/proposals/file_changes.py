@@ -14,7 +14,7 @@ from signalbox.proposals.carry_over import carried_over
 from signalbox.proposals.case_file import CaseFile
 from signalbox.proposals.destinations.choose import Destinations
 from signalbox.proposals.instructions.rewrite_rules import replaced
-from signalbox.proposals.trees import FolderTree, Tree
+from signalbox.repository.trees import FolderTree, Tree
 
 
 class Target(NamedTuple):

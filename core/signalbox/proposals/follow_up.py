@@ -3,12 +3,12 @@
 from contextlib import suppress
 from datetime import datetime
 
+from signalbox.errors import RepositoryError
 from signalbox.home import Home
 from signalbox.model.actor import Actor
 from signalbox.model.entry import Entry, Move
 from signalbox.model.proposal import Proposal, State
 from signalbox.proposals import combine, file_changes, states, writes
-from signalbox.proposals.destinations.base import PublishError
 from signalbox.proposals.destinations.choose import Destinations
 from signalbox.proposals.restore import restore_proposals
 from signalbox.store import proposals
@@ -21,12 +21,17 @@ _STILL_THERE = (
 
 def follow_up(home: Home, as_of: datetime) -> list[str]:
     """Move each open proposal, and its entry, to where people have taken it."""
+    return read_back(home, as_of) + restack(home, Destinations(home), as_of)
+
+
+def read_back(home: Home, as_of: datetime) -> list[str]:
+    """Record how open proposals have ended, and return warnings."""
     destinations, warnings = Destinations(home), []
     restore_proposals(home, destinations)
     for proposal in _opened(home):
         if error := _read_back(home, destinations, proposal, as_of):
             warnings.append(f"{proposal.proposal_id} could not be followed up. {error}")
-    return warnings + restack(home, destinations, as_of)
+    return warnings
 
 
 def restack(home: Home, destinations: Destinations, at: datetime) -> list[str]:
@@ -38,7 +43,7 @@ def restack(home: Home, destinations: Destinations, at: datetime) -> list[str]:
         while members := _lowest_adrift(opened := _opened(home)):
             try:
                 _rebuild(home, destinations, members, opened, at)
-            except (PublishError, OSError) as error:
+            except (RepositoryError, OSError) as error:
                 return [f"{members[0].proposal_id} could not be committed afresh. {error}"]
     return []
 
@@ -100,7 +105,7 @@ def _read_back(
     """Gives the cause of a failure."""
     try:
         ending = destinations.publisher(proposal.destination).ending(proposal)
-    except PublishError as error:
+    except RepositoryError as error:
         if _follow_entry(home, destinations, proposal, as_of):
             return None
         writes.replace(home, proposal, proposal.but(error=str(error)))
@@ -152,7 +157,7 @@ def _take_off_its_branch(
         opened = _opened(home)
         [shared] = (b for b in combine.bundles(opened) if b[0].branches == proposal.branches)
         others = [each for each in shared if each.proposal_id != proposal.proposal_id]
-        with suppress(PublishError, OSError):
+        with suppress(RepositoryError, OSError):
             if not others or _rebuild(home, destinations, others, opened, at, proposal):
                 return True
     if _STILL_THERE not in proposal.notes:

@@ -5,7 +5,7 @@ import re
 from collections.abc import Iterable
 
 from signalbox.proposals.targets import places
-from signalbox.proposals.trees import Tree
+from signalbox.repository.trees import Tree
 from signalbox.settings.proposals import Drafts
 from signalbox.textfiles import decode_text
 

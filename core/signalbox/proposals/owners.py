@@ -5,7 +5,7 @@ import re
 from pathspec import GitIgnoreSpec
 
 from signalbox.proposals.front_matter import declared_owners
-from signalbox.proposals.trees import Tree
+from signalbox.repository.trees import Tree
 from signalbox.textfiles import decode_text
 
 # GitHub uses the first that exists.

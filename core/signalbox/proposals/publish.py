@@ -2,14 +2,14 @@
 
 from datetime import datetime
 
-from signalbox.errors import StaleViewError
+from signalbox.errors import RepositoryError, StaleViewError
 from signalbox.home import Home
 from signalbox.model.actor import SIGNALBOX, Actor
 from signalbox.model.proposal import Proposal, ProposalKind, ProposalStep, State
 from signalbox.model.words import listed
 from signalbox.proposals import combine, file_changes, states, writes
 from signalbox.proposals.compose import Composer
-from signalbox.proposals.destinations.base import Published, PublishError
+from signalbox.proposals.destinations.base import Published
 from signalbox.proposals.destinations.choose import Destinations
 from signalbox.proposals.draft import refresh
 from signalbox.store import proposals
@@ -45,7 +45,7 @@ def publish(home: Home, destinations: Destinations, proposal_id: str, at: dateti
             return proposal
         try:
             published = _attempt(home, destinations, members, at)
-        except (PublishError, OSError) as error:
+        except (RepositoryError, OSError) as error:
             with home.store.write() as db:
                 for member in writes.published_with(db, proposals.get(db, proposal_id)):
                     writes.save(db, member.but(error=str(error)))
@@ -58,7 +58,7 @@ def publish(home: Home, destinations: Destinations, proposal_id: str, at: dateti
 
 
 def check_github(home: Home) -> str | None:
-    """None if GitHub is not configured. Raises `PublishError` if it cannot be read."""
+    """None if GitHub is not configured. Raises `RepositoryError` if it cannot be read."""
     if not (name := home.settings.github.repository):
         return None
     branch = Destinations(home).github_tree(name).branch

@@ -22,7 +22,7 @@ from signalbox.model.words import counted
 from signalbox.proposals import combine, diffs, states, targets
 from signalbox.proposals.destinations.download import as_file
 from signalbox.proposals.owners import first_handle, owner_of
-from signalbox.proposals.trees import FolderTree
+from signalbox.repository.trees import FolderTree
 from signalbox.settings.loop import SkillSettings
 from signalbox.store import entries, proposals
 

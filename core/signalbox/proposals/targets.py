@@ -4,7 +4,7 @@ import json
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
 
-from signalbox.proposals.trees import Tree
+from signalbox.repository.trees import Tree
 from signalbox.textfiles import decode_text
 
 SKILL_FOLDERS = (".claude/skills", ".github/skills", ".agents/skills", "skills", ".codex/skills")

@@ -159,7 +159,7 @@ def forget_transcripts(
             item_ids = items.in_thread(db, mark.transcript_id)
             items.remove(db, item_ids, for_good=True)
             transcripts.save(db, mark._replace(forgotten=True))
-            observed_runs.drop_leads(db, workspace, mark.run_id or "")
+            observed_runs.drop_messages(db, workspace, mark.run_id or "")
             turns += len(item_ids)
     return turns
 

@@ -15,6 +15,7 @@ from signalbox.agent.words import stems
 from signalbox.errors import InvalidInputError
 from signalbox.home import Home
 from signalbox.model.recall import Hit, HookError, IndexedTranscript, NewItem, Notebook
+from signalbox.paths import first_folder
 from signalbox.privacy import Audience, mask_secrets
 from signalbox.recall.names import checked_name, storable
 from signalbox.recall.vectors import embed_query, has_backlog
@@ -39,7 +40,8 @@ class Ranked(NamedTuple):
 def workspace_of(home: Home, given: str | None = None) -> str:
     if given is not None:
         return checked_name(given, "workspace")
-    return lookup.default_workspace(str(home.path), home.settings.workspace, home.settings.project)
+    first = first_folder(str(home.path))
+    return lookup.default_workspace(first, home.settings.workspace, home.settings.project)
 
 
 def search(home: Home, query: str, *, workspace: str | None = None, limit: int = 10) -> list[Hit]:

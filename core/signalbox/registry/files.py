@@ -78,7 +78,8 @@ def write_entry(entry: Entry, names: tuple[str, ...] = (), replacing: str | None
         ),
     )
     fields = _as_fields(public, public.model_dump(mode="json"), _fields_of(entry, replacing))
-    del fields["verification"]  # Its progress moves with the clock, and would fill git with noise.
+    # These differ from clone to clone and move with the clock, so they would fill git with noise.
+    del fields["verification"], fields["stopped"]
     return HEADER + file_format.write(fields)
 
 
@@ -91,14 +92,8 @@ def _with_fingerprints(entry: Entry, names: tuple[str, ...]) -> Entry:
         and holds_only_names(text)
         and text_for(Audience.COMMITTED_FILE, Origin.OURS, text, names) == text
     ]
-    # After a restore, the summary stands in for the wordings that are known only by their hashes.
-    stand_in = [entry.pattern_summary] if entry.fingerprints else []
-    hashes = {
-        text_id(entry.dimension, text) for text in entry.examples if text not in kept + stand_in
-    }
-    return entry.but(
-        examples=tuple(kept), fingerprints=tuple(sorted({*hashes, *entry.fingerprints}))
-    )
+    hidden = (text_id(entry.dimension, text) for text in entry.examples if text not in kept)
+    return entry.but(examples=tuple(kept), fingerprints=entry.fingerprints or tuple(sorted(hidden)))
 
 
 def public_actor(actor: str, names: Collection[str]) -> str:

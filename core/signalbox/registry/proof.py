@@ -1,5 +1,6 @@
 """Whether a problem has become rarer since its fix, by the share of runs that hit it."""
 
+from bisect import bisect_left
 from math import exp, lgamma
 from typing import NamedTuple
 
@@ -8,6 +9,8 @@ from signalbox.model.words import counted
 
 # It is tested at every cycle, so the usual 5% would let more unchanged problems through.
 _SIGNIFICANCE = 0.025
+# How likely a spell without hits may be if nothing changed. Agents' notes come in far fewer runs.
+_LUCK_FOR_FINDINGS, _LUCK_FOR_NOTES = 0.1, 0.2
 
 
 class Proof(NamedTuple):
@@ -29,6 +32,21 @@ class Proof(NamedTuple):
         before, since = self
         has_halved = 2 * since.hit * before.runs <= before.hit * since.runs
         return has_halved and self.chance < _SIGNIFICANCE
+
+    def is_clean_enough(self, *, observed: bool) -> bool:
+        """Whether nothing has hit it since, for longer than luck would explain."""
+        return not self.since.hit and self.runs_needed(observed=observed) == 0
+
+    def runs_needed(self, *, observed: bool) -> int:
+        """Return how many more runs without a hit would prove a fix."""
+        if not self.before.hit:
+            return 0
+        limit = _LUCK_FOR_FINDINGS if observed else _LUCK_FOR_NOTES
+
+        def is_proof(runs: int) -> bool:
+            return Proof(self.before, Exposure(0, runs)).chance < limit
+
+        return max(bisect_left(range(1_000_000), True, key=is_proof) - self.since.runs, 0)
 
     @property
     def is_no_rarer(self) -> bool:

@@ -38,10 +38,19 @@ def merged(leading: Entry, other: Entry) -> Entry:
         pattern_summary=named.pattern_summary,
         origin=named.origin,
         fingerprints=tuple(sorted({*leading.fingerprints, *other.fingerprints})),
+        resolution=_with_all_tallies(leading.resolution, other.resolution),
         severity=leading.severity.at_least(other.severity),
         evidence=joined(other.evidence, leading.evidence, count),
         proposals=(*leading.proposals, *(p for p in other.proposals if p.proposal_id not in known)),
     )
+
+
+def _with_all_tallies(leading: Resolution, other: Resolution) -> Resolution:
+    """Each clone counts its own transcripts, so the later count of each stands."""
+    if leading.action_completed_at != other.action_completed_at:
+        return leading
+    in_order = sorted((*other.tallies, *leading.tallies), key=lambda t: (t.clone, t.since.runs))
+    return leading.but(tallies=tuple({tally.clone: tally for tally in in_order}.values()))
 
 
 def is_renamed(stored: Entry, filed: Entry) -> bool:

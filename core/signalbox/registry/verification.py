@@ -26,9 +26,16 @@ def progress(needs: Sequence[Need], elapsed: timedelta, window: timedelta) -> Ve
     return Verification(missing=tuple(missing), share_done=round(max(0, min(1, *shares)), 2))
 
 
-def with_proof(check: Verification, proof: Proof, look_alikes: Sequence[str]) -> Verification:
+def with_proof(
+    check: Verification, proof: Proof, look_alikes: Sequence[str], *, observed: bool
+) -> Verification:
     """`look_alikes` are the other groups whose notes are among the hits since the fix."""
     check = check.but(counts=proof.counts)
+    if not proof.since.hit and (more := proof.runs_needed(observed=observed)):
+        runs = counted(more, "more transcript" if observed else "more run")
+        share = proof.since.runs / (proof.since.runs + more)
+        missing = (*check.missing, f"{runs} without it, since so few could be luck")
+        return check.but(missing=missing, share_done=round(min(check.share_done, share), 2))
     if not proof.since.hit or proof.has_clearly_fallen:
         return check
     doubt = "a clear fall in the share of runs that hit it"

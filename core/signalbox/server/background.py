@@ -6,11 +6,11 @@ from contextlib import contextmanager
 from pathlib import Path
 
 from signalbox.home import Home
+from signalbox.scan.indexing import finish_indexing
 from signalbox.server.log import ProblemLog
 from signalbox.server.metrics import ServerMetrics
 from signalbox.server.scheduler import Scheduler
 from signalbox.server.watcher import Watcher
-from signalbox.transcripts.index import finish_indexing
 
 _STOP_SECONDS = 5
 

@@ -11,6 +11,7 @@ from signalbox.cycle.questions import pose_questions, take_answers
 from signalbox.home import Home
 from signalbox.inbox import escalation_queries
 from signalbox.judge.store_answers import AnswerCounts
+from signalbox.mining.storing import take_in_observed
 from signalbox.model.access import Grant, Scope
 from signalbox.model.actor import Actor, Role
 from signalbox.model.escalation import Escalation
@@ -36,7 +37,6 @@ from signalbox.signals import queries as signal_queries
 from signalbox.skills import advice_queries
 from signalbox.skills import queries as skill_queries
 from signalbox.skills.actions import log_run
-from signalbox.transcripts.observe import take_in_observed
 
 
 @dataclass(frozen=True)

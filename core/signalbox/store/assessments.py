@@ -15,7 +15,7 @@ _WITH_RUNS = signals.join(runs, _signal.run_key == _run.run_key)
 
 def time_before_latest(db: Connection, count: int) -> datetime | None:
     """The time after which the latest `count` runs lie. None if there are no more than that."""
-    query = select(_run.last_at).where(_run.last_at.is_not(None), ~_run.observed)
+    query = select(_run.last_at).where(_run.last_at.is_not(None))
     query = query.order_by(_run.last_at.desc())
     latest = list(db.scalars(query.limit(1)))
     beyond: datetime | None = db.scalar(query.offset(count).limit(1))
@@ -26,15 +26,12 @@ def time_before_latest(db: Connection, count: int) -> datetime | None:
 def assessed_runs(
     db: Connection, after: datetime | None, until: datetime | None, skill: str | None
 ) -> dict[str, AssessedRun]:
-    """Runs of work and of coordination, each with its latest confidence and rating.
-
-    A run that was only observed in a transcript assessed nothing, and is left out.
-    """
+    """Runs of work and of coordination, each with its latest confidence and rating."""
     of_skill = true() if skill is None else _run.skill == skill
     query = select(
         *(_run.run_key, _run.run_id, _run.last_at, _run.agent, _run.skill, _run.model),
         *(_run.confidence, _run.quality),
-    ).where(_within(_run.last_at, after, until), of_skill, ~_run.observed)
+    ).where(_within(_run.last_at, after, until), of_skill)
     found = {row[0]: AssessedRun(*row) for row in db.execute(query)}
 
     coordination = (

@@ -9,7 +9,7 @@ from signalbox.model.window import Span
 from signalbox.store import state
 from signalbox.store.sql import upsert
 from signalbox.store.tables.notes import notes, placements
-from signalbox.store.tables.registry import cycles, outbox, rechecks
+from signalbox.store.tables.registry import cycles, rechecks
 from signalbox.store.tables.signals import signals
 
 
@@ -88,13 +88,6 @@ def skills_arrived_since_last(db: Connection, dated_by: datetime) -> list[str]:
     query = select(signals.c.skill).where(signals.c.received_at > last, ~signals.c.own)
     old = query.where(signals.c.occurred_at <= dated_by, signals.c.skill.is_not(None))
     return list(db.scalars(old.distinct()))
-
-
-def is_work_owed(db: Connection) -> bool:
-    """Whether a cycle was cut short, or none has run, or a draft is queued."""
-    queued = select(outbox.c.key).where(outbox.c.kind == "draft", outbox.c.done_at.is_(None))
-    is_cut_short = db.execute(select(rechecks).limit(1)).first() or not examined(db)
-    return bool(is_cut_short or db.execute(queued.limit(1)).first())
 
 
 def finish(db: Connection, summary: CycleSummary, report: Report) -> None:

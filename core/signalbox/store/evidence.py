@@ -1,6 +1,7 @@
 """Evidence is a query over notes: which runs mentioned which group, and when."""
 
-from collections import defaultdict
+from bisect import insort
+from collections import Counter, defaultdict
 from collections.abc import Collection
 from datetime import date, datetime, timedelta
 from typing import Any
@@ -21,6 +22,7 @@ from signalbox.model.group import Occurrence
 from signalbox.store.sql import batches
 from signalbox.store.tables.base import from_micros
 from signalbox.store.tables.notes import groups, notes, placements, texts
+from signalbox.store.tables.observations import observations
 from signalbox.store.tables.registry import entries
 from signalbox.store.tables.signals import runs
 
@@ -31,6 +33,11 @@ _DAY = timedelta(days=1) // timedelta.resolution
 _PLACED = notes.join(placements, placements.c.text_id == notes.c.text_id)
 # Adding zero hides the time index, which SQLite would otherwise prefer to the group's.
 _unindexed = type_coerce(type_coerce(notes.c.occurred_at, BigInteger) + 0, notes.c.occurred_at.type)
+_FINDINGS = (
+    select(placements.c.group_id, observations.c.at, observations.c.run_id)
+    .join_from(placements, observations, observations.c.text_id == placements.c.text_id)
+    .order_by(observations.c.at)
+)
 _EXAMPLES = (
     select(placements.c.text)
     .join(texts, texts.c.text_id == placements.c.text_id)
@@ -51,6 +58,9 @@ def of_groups(
     found: Occurrences = defaultdict(list)
     for batch in batches(group_ids):
         found |= _occurrences(db, placements.c.group_id.in_(batch), *dated)
+        for group_id, at, run_id in db.execute(_FINDINGS.where(placements.c.group_id.in_(batch))):
+            if at <= until and (not after or at > after):
+                insort(found[group_id], Occurrence(at, run_id, None, run_id), key=_in_time)
     return found
 
 
@@ -94,7 +104,10 @@ def runs_per_day(db: Connection, group_id: str, since: datetime) -> list[tuple[d
     day = (type_coerce(notes.c.occurred_at, BigInteger) // _DAY).label("day")
     query = _in_group(select(day, func.count(notes.c.run_key.distinct())), group_id)
     rows = db.execute(query.where(_unindexed >= since).group_by("day").order_by("day"))
-    return [(from_micros(number * _DAY).date(), count) for number, count in rows]
+    counts = Counter({from_micros(number * _DAY).date(): count for number, count in rows})
+    found = db.execute(_FINDINGS.where(placements.c.group_id == group_id))
+    counts.update(day for day, _ in {(at.date(), run_id) for _, at, run_id in found if at >= since})
+    return sorted(counts.items())
 
 
 def _in_group(
@@ -121,5 +134,9 @@ def _occurrences(db: Connection, *conditions: ColumnElement[bool]) -> Occurrence
     for group_id, *columns in db.execute(query).all():
         found[group_id].append(Occurrence(*columns))
     for occurrences in found.values():
-        occurrences.sort(key=lambda seen: (seen.occurred_at, seen.run_key, seen.skill or ""))
+        occurrences.sort(key=_in_time)
     return found
+
+
+def _in_time(seen: Occurrence) -> tuple[datetime, str, str]:
+    return seen.occurred_at, seen.run_key, seen.skill or ""

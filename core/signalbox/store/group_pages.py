@@ -3,11 +3,12 @@
 from collections.abc import Iterable
 from typing import Any, NamedTuple
 
-from sqlalchemy import Connection, Select, exists, func, select
+from sqlalchemy import Connection, Select, exists, func, null, select
 
 from signalbox.model.group import Placement, Tier
 from signalbox.store.sql import batches
 from signalbox.store.tables.notes import notes, placements, texts
+from signalbox.store.tables.observations import observations
 from signalbox.store.tables.signals import runs
 
 MOST_COUNTED = 200
@@ -17,6 +18,7 @@ _p = placements.c
 _PLACED = texts.join(placements, _p.text_id == texts.c.text_id)
 _SKILL = func.coalesce(notes.c.skill, runs.c.skill)
 _NOTED = notes.join(runs, runs.c.run_key == notes.c.run_key)
+_FINDINGS = select(observations.c.run_id.label("run_key"), null().label("skill")).distinct()
 
 
 class GroupUsage(NamedTuple):
@@ -56,11 +58,13 @@ def size_of(db: Connection, group_id: str) -> int:
 
 def usage_of_group(db: Connection, group_id: str) -> GroupUsage:
     placed = _NOTED.join(placements, _p.text_id == notes.c.text_id)
-    return _usage(db, _occurrences().select_from(placed).where(_p.group_id == group_id))
+    found = _FINDINGS.where(observations.c.text_id == _p.text_id, _p.group_id == group_id)
+    return _usage(db, _occurrences().select_from(placed).where(_p.group_id == group_id), found)
 
 
 def usage_of_text(db: Connection, text_id: str) -> GroupUsage:
-    return _usage(db, _occurrences().select_from(_NOTED).where(notes.c.text_id == text_id))
+    noted = _occurrences().select_from(_NOTED).where(notes.c.text_id == text_id)
+    return _usage(db, noted, _FINDINGS.where(observations.c.text_id == text_id))
 
 
 def a_skill_of(db: Connection, text_ids: Iterable[str]) -> dict[str, str | None]:
@@ -78,10 +82,10 @@ def _occurrences() -> Select[*tuple[Any, ...]]:
     return select(notes.c.run_key, _SKILL.label("skill"))
 
 
-def _usage(db: Connection, occurrences: Select[*tuple[Any, ...]]) -> GroupUsage:
-    rows = db.execute(occurrences.limit(MOST_COUNTED)).all()
+def _usage(db: Connection, *queries: Select[*tuple[Any, ...]]) -> GroupUsage:
+    rows = [row for query in queries for row in db.execute(query.limit(MOST_COUNTED))]
     skills = tuple(sorted({row.skill for row in rows if row.skill}))
-    return GroupUsage(len({row.run_key for row in rows}), len(rows) == MOST_COUNTED, skills)
+    return GroupUsage(len({row.run_key for row in rows}), len(rows) >= MOST_COUNTED, skills)
 
 
 def _placements(db: Connection, query: Select[*tuple[Any, ...]]) -> list[Placement]:

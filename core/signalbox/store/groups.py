@@ -6,8 +6,11 @@ from datetime import datetime
 from sqlalchemy import Connection, delete, exists, select, update
 
 from signalbox.model.group import Group, Placement, Tier, text_id
+from signalbox.store import state
+from signalbox.store.observed_runs import UNSETTLED
 from signalbox.store.sql import batches, insert_missing, upsert
 from signalbox.store.tables.notes import groups, notes, placements, texts
+from signalbox.store.tables.observations import observations
 from signalbox.store.tables.registry import entries
 
 
@@ -59,6 +62,8 @@ def reexamine(db: Connection, group_ids: Iterable[str]) -> None:
     for batch in batches(group_ids):
         theirs = select(placements.c.text_id).where(placements.c.group_id.in_(batch))
         db.execute(update(notes).where(notes.c.text_id.in_(theirs)).values(pending=True))
+        if db.scalar(select(exists().where(observations.c.text_id.in_(theirs)))):
+            state.put(db, UNSETTLED, "yes")
 
 
 def restore(
@@ -73,6 +78,8 @@ def restore(
     `fingerprints` are the ids of texts that the file leaves out. The summary stands in for those.
     """
     insert_missing(db, groups, [group.model_dump()])
+    if group.observed:
+        state.put(db, UNSETTLED, "yes")
     by_id = dict.fromkeys(fingerprints, group.summary)
     by_id |= {text_id(group.dimension, example): example for example in examples}
     known = {"dimension": group.dimension, "first_seen": seen, "last_seen": seen, "pending": False}

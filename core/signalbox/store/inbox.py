@@ -17,7 +17,6 @@ from sqlalchemy import (
     update,
 )
 
-from signalbox.model.observation import OBSERVED_SOURCE
 from signalbox.model.review import POOR_RATING, Review, ReviewKind
 from signalbox.model.signal import ESCALATION, EXECUTION, OUTCOME, PARTNERSHIP, StoredSignal
 from signalbox.store.signals import COLUMNS, KIND, NEWEST_FIRST, WITH_RUNS, body_field, stored
@@ -26,7 +25,6 @@ from signalbox.store.tables.base import from_micros
 from signalbox.store.tables.signals import escalations, runs, signals
 
 # What is read from transcripts is no desk's word.
-_IS_REPORTED = signals.c.source != OBSERVED_SOURCE
 _MICROSECOND = timedelta(microseconds=1)
 
 
@@ -118,7 +116,7 @@ def latest_of_each_desk(db: Connection, since: datetime, limit: int) -> list[Sto
 
 
 def _written(since: datetime) -> tuple[ColumnElement[bool], ...]:
-    return signals.c.occurred_at > since, ~signals.c.own, _IS_REPORTED
+    return signals.c.occurred_at > since, ~signals.c.own
 
 
 def _undismissed(since: datetime) -> tuple[ColumnElement[bool], ...]:

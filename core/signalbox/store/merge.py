@@ -17,10 +17,8 @@ _DECISION = ("claimed_by", "snoozed_until", "answer", "closed_by", "closed_at", 
 
 
 def missing_signals(source: Connection, target: Connection) -> Iterator[list[str]]:
-    """As JSON, in batches. Those that Signalbox wrote or observed, it will write again."""
-    sent = select(signals.c.signal_id, signals.c.body).where(
-        ~signals.c.own, signals.c.source != "transcripts"
-    )
+    """Yield them as JSON, in batches, without those that Signalbox wrote itself."""
+    sent = select(signals.c.signal_id, signals.c.body).where(~signals.c.own)
     for batch in batches(source.execute(sent)):
         ids = [signal_id for signal_id, _ in batch]
         known = set(target.scalars(select(signals.c.signal_id).where(signals.c.signal_id.in_(ids))))

@@ -1,12 +1,12 @@
 """What the observations in a group add up to."""
 
 from collections import defaultdict
-from collections.abc import Collection, Mapping
+from collections.abc import Collection, Mapping, Sequence
 from datetime import datetime
 
-from sqlalchemy import Connection, exists, func, or_, select
+from sqlalchemy import ColumnElement, Connection, bindparam, delete, func, or_, select
 
-from signalbox.model.group import Occurrence
+from signalbox.model.group import Occurrence, Placement, Tier
 from signalbox.model.observation import (
     CauseKind,
     Cost,
@@ -16,11 +16,14 @@ from signalbox.model.observation import (
     Remedy,
     StoredObservation,
 )
+from signalbox.model.window import Span
+from signalbox.store import groups as stored_groups
 from signalbox.store import observed_runs as stored_runs
 from signalbox.store.sql import batches, upsert
 from signalbox.store.tables.judge import judged
-from signalbox.store.tables.notes import groups, notes, placements, texts
+from signalbox.store.tables.notes import groups, notes, placements, separations, texts
 from signalbox.store.tables.observations import observations, observed_runs, remedies
+from signalbox.store.tables.registry import entries
 from signalbox.store.tables.signals import runs
 
 _o, _p = observations.c, placements.c
@@ -33,14 +36,14 @@ def of_group(db: Connection, group_id: str) -> list[StoredObservation]:
     return list({(one.workspace, one.seen.key): one for one in found}.values())
 
 
-def findings(db: Connection) -> list[StoredObservation]:
-    return stored_runs.read(db, _o.text_id > "")
+def findings(db: Connection, *conditions: ColumnElement[bool]) -> list[StoredObservation]:
+    """Return all that has a wording, oldest first."""
+    return stored_runs.read(db, _o.text_id > "", *conditions)
 
 
 def evidence_of(db: Connection, group_id: str) -> list[EvidenceItem]:
-    """Its observations, and the notes of any run that has none, oldest first."""
+    """Return the group's findings and agents' notes, oldest first."""
     seen = [_as_evidence(one) for one in of_group(db, group_id)]
-    observed = {item.run_id for item in seen}
     skill = func.coalesce(notes.c.skill, runs.c.skill)
     query = (
         select(runs.c.run_id, notes.c.occurred_at, _p.text, notes.c.signal_id, runs.c.agent, skill)
@@ -51,7 +54,6 @@ def evidence_of(db: Connection, group_id: str) -> list[EvidenceItem]:
     noted = [
         EvidenceItem(run_id=run, timestamp=at, text=text, source_id=source, agent=agent, skill=used)
         for run, at, text, source, agent, used in db.execute(query)
-        if run not in observed
     ]
     return sorted([*seen, *noted], key=lambda item: (item.timestamp, item.source_id))
 
@@ -71,8 +73,10 @@ def problem_of(db: Connection, group_id: str) -> ObservedProblem | None:
         cost=Cost.total(item.cost for item in found if item.cost),
         last_seen=found[-1].timestamp,
         agents=tuple(sorted({item.agent for item in found if item.agent})),
-        skill=skills.pop() if len(skills) == 1 else None,
+        skill=next(iter(skills)) if len(skills) == 1 else None,
         examples=tuple(ranked[n] for n in sorted(best_of_each_run.values())[: -_EXAMPLES - 1 : -1]),
+        skills=tuple(sorted(filter(None, skills))),
+        facts=remedy,
         name=remedy.name,
         name_is_wrong=remedy.name_is_wrong,
         worked=remedy.worked,
@@ -106,46 +110,92 @@ def exposure(db: Connection, group_id: str, after: datetime, until: datetime) ->
     return Exposure(len(hit), len(hit | set(db.execute(query).all())))
 
 
-def occurrences(db: Connection, until: datetime) -> dict[str, dict[str | None, list[Occurrence]]]:
-    """Those of every observed group, by group id and project, in time order."""
+def span_of(db: Connection, group_id: str) -> Span:
+    """Return when a group that has findings was first and last hit."""
+    query = select(func.min(_o.at), func.max(_o.at)).where(_o.text_id == _p.text_id)
+    return Span(*db.execute(query.where(_p.group_id == group_id)).one())
+
+
+def newest_run(db: Connection) -> datetime | None:
+    newest: datetime | None = db.scalar(select(func.max(observed_runs.c.last_at)))
+    return newest
+
+
+def occurrences(db: Connection, until: datetime) -> dict[str, dict[str, list[Occurrence]]]:
+    """Return those of every group of findings, by group id and workspace, in time order."""
     query = (
-        select(_p.group_id, runs.c.project, notes.c.occurred_at, notes.c.run_key, runs.c.run_id)
-        .join_from(groups, placements, _p.group_id == groups.c.group_id)
-        .join(notes, notes.c.text_id == _p.text_id)
-        .join(runs, runs.c.run_key == notes.c.run_key)
-        .where(groups.c.observed)
+        select(_p.group_id, _o.workspace, _o.at, _o.run_id)
+        .join_from(observations, placements, _p.text_id == _o.text_id)
+        .join(groups, groups.c.group_id == _p.group_id)
+        .where(groups.c.observed, _o.at <= until)
     )
-    found: dict[str, dict[str | None, list[Occurrence]]] = defaultdict(lambda: defaultdict(list))
-    for group_id, project, at, run_key, run_id in sorted(db.execute(query), key=lambda r: r[2:]):
-        if at <= until:
-            found[group_id][project].append(Occurrence(at, run_key, None, run_id))
+    found: dict[str, dict[str, list[Occurrence]]] = defaultdict(lambda: defaultdict(list))
+    for group_id, workspace, at, run_id in sorted(db.execute(query), key=lambda row: row[2:]):
+        found[group_id][workspace].append(Occurrence(at, run_id, None, run_id))
     return found
 
 
-def placed(db: Connection) -> dict[str, tuple[str, str]]:
-    """The group and tier of each finding's text."""
-    query = select(_p.text_id, _p.group_id, _p.tier).where(_p.text_id.in_(select(_o.text_id)))
-    return {text_id: (group_id, tier) for text_id, group_id, tier in db.execute(query)}
+def placed(db: Connection) -> dict[str, Placement]:
+    """Return the placement of each finding, and of all else in a group of findings, by text id."""
+    ours = select(groups.c.group_id).where(groups.c.observed)
+    query = select(placements).where(_p.text_id.in_(select(_o.text_id)) | _p.group_id.in_(ours))
+    return {
+        row.text_id: Placement(**{**row._mapping, "tier": Tier(row.tier)})
+        for row in db.execute(query)
+    }
 
 
-def any_to_examine(db: Connection) -> bool:
-    """Whether a finding has come or changed group since the last cycle."""
-    query = select(notes.c.text_id).where(notes.c.pending, notes.c.text_id.in_(select(_o.text_id)))
-    return db.execute(query.limit(1)).first() is not None
+def held_groups(db: Connection) -> set[str]:
+    """Return the groups that have an entry or a decision, which regrouping leaves as they are."""
+    registered = select(entries.c.group_id).where(entries.c.group_id.is_not(None))
+    is_held = groups.c.settled_by.is_not(None) | groups.c.group_id.in_(registered)
+    return set(db.scalars(select(groups.c.group_id).where(is_held)))
 
 
-def unplaced_texts(db: Connection, text_ids: Collection[str]) -> set[str]:
-    query = select(texts.c.text_id).where(~exists().where(_p.text_id == texts.c.text_id))
-    found = (db.scalars(query.where(texts.c.text_id.in_(batch))) for batch in batches(text_ids))
-    return {text_id for ids in found for text_id in ids}
+def confirmed_requests(db: Connection) -> set[str]:
+    """Return the groups of the entries that were made of requests, here or in another clone."""
+    is_a_request = entries.c.body.contains('"is_a_request":true')
+    return set(db.scalars(select(entries.c.group_id).where(is_a_request, entries.c.group_id > "")))
+
+
+def kept_apart_from(db: Connection, group_id: str) -> set[str]:
+    s = separations.c
+    pairs = db.execute(
+        select(s.first, s.second).where((s.first == group_id) | (s.second == group_id))
+    )
+    return {other for pair in pairs for other in pair} - {group_id}
+
+
+def save_wordings(db: Connection, by_text: Mapping[str, Sequence[StoredObservation]]) -> None:
+    """Record each fingerprint's wording and dates, given its findings in time order."""
+    rows = [
+        {
+            "text_id": text_id,
+            "dimension": found[0].seen.kind.dimension,
+            "text": found[-1].seen.note,
+            "first_seen": found[0].seen.at,
+            "last_seen": found[-1].seen.at,
+            "pending": False,
+        }
+        for text_id, found in by_text.items()
+    ]
+    upsert(db, texts, rows)
+
+
+def unplace(db: Connection, text_ids: Collection[str]) -> None:
+    """Delete wordings that no finding has any more, and the groups that this leaves empty."""
+    is_noted = select(notes.c.text_id).where(notes.c.text_id.in_(bindparam("ids", expanding=True)))
+    for batch in batches(text_ids):
+        unused = set(batch).difference(db.scalars(is_noted, {"ids": batch}))
+        left = db.scalars(select(_p.group_id).where(_p.text_id.in_(unused))).all()
+        for table in (placements, texts):
+            db.execute(delete(table).where(table.c.text_id.in_(unused)))
+        stored_groups.delete_if_empty(db, left)
 
 
 def has_reported_notes(db: Connection, group_id: str) -> bool:
-    is_reported = exists().where(runs.c.run_key == notes.c.run_key, ~runs.c.observed)
     query = select(_p.part).join_from(placements, notes, notes.c.text_id == _p.text_id)
-    return (
-        db.execute(query.where(_p.group_id == group_id, is_reported).limit(1)).first() is not None
-    )
+    return db.execute(query.where(_p.group_id == group_id).limit(1)).first() is not None
 
 
 def remedy_of(db: Connection, group_id: str) -> Remedy:

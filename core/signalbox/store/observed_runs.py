@@ -1,20 +1,26 @@
 """Storing observed runs and what was seen in them."""
 
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Iterable, Sequence
 from datetime import datetime
 from typing import NamedTuple
 
-from sqlalchemy import ColumnElement, Connection, delete, exists, select, update
+from sqlalchemy import ColumnElement, Connection, bindparam, delete, exists, func, select, update
 
-from signalbox.model.observation import Observation, ObservedRun, StoredObservation
+from signalbox.model.observation import CauseKind, Observation, ObservedRun, StoredObservation
+from signalbox.store import state
 from signalbox.store.sql import batches, upsert
-from signalbox.store.tables.notes import notes, placements
+from signalbox.store.tables.notes import placements
 from signalbox.store.tables.observations import observations, observed_runs
-from signalbox.store.tables.recall import tool_failures
 from signalbox.store.tables.registry import entries
-from signalbox.store.tables.signals import runs, signals
+
+UNSETTLED = "findings_unsettled"
+"""The state that is set while findings have changed since they were last grouped."""
+NEW_MESSAGES = "messages_ungrouped"
+"""The same for people's messages."""
+TOKEN_COLUMNS = ("input_tokens", "output_tokens", "cache_creation", "cache_read")
 
 _o = observations.c
+IS_SAID = _o.body.contains(f'"kind":"{CauseKind.CORRECTION}"')
 
 
 class Tally(NamedTuple):
@@ -26,14 +32,19 @@ class Tally(NamedTuple):
 
 def save_runs(db: Connection, given: Sequence[ObservedRun]) -> None:
     rows = [
-        run.model_dump(exclude={"observations"}) | {"used": " ".join(run.used)} for run in given
+        run.model_dump(exclude={"observations", "tokens"})
+        | {"used": " ".join(run.used), "skills": "\n".join(run.skills)}
+        | dict(zip(TOKEN_COLUMNS, run.tokens, strict=True))
+        for run in given
     ]
     upsert(db, observed_runs, rows)
 
 
 def drop_run(db: Connection, workspace: str, run_id: str) -> None:
-    its = (observed_runs.c.workspace == workspace, observed_runs.c.run_id == run_id)
-    db.execute(delete(observed_runs).where(*its))
+    """Delete the run and all that was seen in it."""
+    for table in (observed_runs, observations):
+        db.execute(delete(table).where(table.c.workspace == workspace, table.c.run_id == run_id))
+    state.put(db, UNSETTLED, "yes")
 
 
 def tallies(db: Connection, workspace: str, run_ids: Iterable[str]) -> list[Tally]:
@@ -61,6 +72,13 @@ def save(db: Connection, found: Sequence[StoredObservation]) -> None:
     upsert(db, observations, list(rows.values()))
 
 
+def drop(db: Connection, found: Iterable[StoredObservation]) -> None:
+    rows = [{"w": one.workspace, "k": one.seen.key, "t": one.seen.text_id} for one in found]
+    its = (_o.workspace == bindparam("w"), _o.key == bindparam("k"), _o.text_id == bindparam("t"))
+    if rows:
+        db.execute(delete(observations).where(*its), rows)
+
+
 def with_keys(db: Connection, workspace: str, keys: Iterable[str]) -> list[StoredObservation]:
     return [
         stored
@@ -75,17 +93,22 @@ def of_runs(db: Connection, workspace: str, run_ids: Iterable[str]) -> list[Stor
 
 
 def unread_messages(db: Connection) -> list[StoredObservation]:
-    is_message = _o.body.contains('"kind":"correction"')
-    return read(db, ~_o.asked, is_message)
+    """Return people's messages that no model has read."""
+    return read(db, _o.text_id == "", ~_o.asked)
+
+
+def count_messages(db: Connection) -> int:
+    return db.scalar(select(func.count()).where(_o.text_id == "")) or 0
 
 
 def mark_read(db: Connection, keys: Iterable[str]) -> None:
     for batch in batches(keys):
         db.execute(update(observations).where(_o.key.in_(batch)).values(asked=True))
+    state.put(db, UNSETTLED, "yes")
 
 
 def read(db: Connection, *conditions: ColumnElement[bool]) -> list[StoredObservation]:
-    """Oldest first."""
+    """Return the observations that meet the conditions, oldest first."""
     query = select(_o.workspace, _o.run_id, _o.agent, _o.body).where(*conditions)
     return [
         StoredObservation(workspace, run_id, agent, Observation.model_validate_json(body))
@@ -93,58 +116,20 @@ def read(db: Connection, *conditions: ColumnElement[bool]) -> list[StoredObserva
     ]
 
 
-def drop_observations(db: Connection, workspace: str, keys: Iterable[str]) -> None:
-    for batch in batches(keys):
-        db.execute(delete(observations).where(_o.workspace == workspace, _o.key.in_(batch)))
-
-
-def drop_leads(db: Connection, workspace: str, run_id: str) -> None:
-    its = (_o.workspace == workspace, _o.run_id == run_id)
-    db.execute(delete(observations).where(*its, _o.text_id == ""))
-
-
-def stored_signals(db: Connection, signal_ids: Iterable[str]) -> set[str]:
-    query = select(signals.c.signal_id)
-    found = (db.scalars(query.where(signals.c.signal_id.in_(ids))) for ids in batches(signal_ids))
-    return {signal_id for ids in found for signal_id in ids}
-
-
-def flag_runs(db: Connection, signal_ids: Iterable[str]) -> None:
-    for batch in batches(signal_ids):
-        theirs = select(signals.c.run_key).where(signals.c.signal_id.in_(batch))
-        db.execute(update(runs).where(runs.c.run_key.in_(theirs)).values(observed=True))
-
-
-def retract_signals(db: Connection, signal_ids: Collection[str]) -> None:
-    """Take back observed signals whose evidence belongs to another run, or has been forgotten."""
-    for batch in batches(signal_ids):
-        named = select(signals.c.run_key).where(signals.c.signal_id.in_(batch))
-        run_keys = db.scalars(named).all()
-        of_them = (notes.c.run_key.in_(run_keys), notes.c.signal_id.in_(batch))
-        noted = db.scalars(select(notes.c.text_id).where(*of_them)).all()
-        db.execute(delete(notes).where(*of_them))
-        db.execute(update(notes).where(notes.c.text_id.in_(noted)).values(pending=True))
-        db.execute(delete(signals).where(signals.c.signal_id.in_(batch)))
-        has_signals = exists().where(signals.c.run_key == runs.c.run_key)
-        db.execute(delete(runs).where(runs.c.run_key.in_(run_keys), ~has_signals))
-
-
-def reported_before(db: Connection, keys: Iterable[str]) -> dict[str, tuple[str, str]]:
-    """The run and note under which an earlier release reported each of these calls."""
-    f = tool_failures.c
-    query = select(f.failure_id, f.run_id, f.note)
-    found = (db.execute(query.where(f.failure_id.in_(batch))) for batch in batches(keys))
-    return {key: (run_id, note) for rows in found for key, run_id, note in rows}
-
-
-def signals_noting(db: Connection, run_key: str, text_id: str) -> list[str]:
-    query = select(notes.c.signal_id).where(notes.c.run_key == run_key, notes.c.text_id == text_id)
-    return list(db.scalars(query))
+def drop_messages(db: Connection, workspace: str, run_id: str) -> None:
+    """Delete all that a person said in the run, its title included."""
+    db.execute(delete(observations).where(_o.workspace == workspace, _o.run_id == run_id, IS_SAID))
+    its = (observed_runs.c.workspace == workspace, observed_runs.c.run_id == run_id)
+    db.execute(update(observed_runs).where(*its).values(title=""))
+    for flag in (UNSETTLED, NEW_MESSAGES):
+        state.put(db, flag, "yes")
 
 
 def prune(db: Connection, before: datetime) -> None:
-    """All but an entry's evidence. The runs stay, as the counts that its rate is taken from."""
+    """Delete all but entries' evidence. The runs stay, as the counts that rates are taken from."""
     is_evidence = exists().where(
         placements.c.text_id == _o.text_id, entries.c.group_id == placements.c.group_id
     )
-    db.execute(delete(observations).where(_o.at < before, ~is_evidence))
+    if db.execute(delete(observations).where(_o.at < before, ~is_evidence)).rowcount:
+        state.put(db, UNSETTLED, "yes")
+    db.execute(update(observed_runs).where(observed_runs.c.last_at < before).values(title=""))

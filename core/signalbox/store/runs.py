@@ -21,14 +21,13 @@ from sqlalchemy import (
 )
 
 from signalbox.model.actor import SIGNALBOX
-from signalbox.model.observation import OBSERVED_SOURCE
 from signalbox.model.run import Run, Tally
 from signalbox.model.signal import ESCALATION, EXECUTION, OUTCOME, PARTNERSHIP, WORK_TYPES
 from signalbox.store.ratings import is_superseded
 from signalbox.store.tables.base import from_micros
 from signalbox.store.tables.signals import runs, signals
 
-_REPORTED = (runs.c.last_at.is_not(None), ~runs.c.observed)
+_HAS_WORKED = runs.c.last_at.is_not(None)
 _SKILL = func.coalesce(signals.c.skill, runs.c.skill)
 
 
@@ -86,7 +85,6 @@ def confidences(
 def count(db: Connection, skills: Collection[str | None], after: datetime, until: datetime) -> int:
     theirs = or_(runs.c.skill.in_(skills), runs.c.skill.is_(None) & (None in skills))
     query = select(func.count()).where(theirs, runs.c.last_at > after, runs.c.first_at <= until)
-    query = query.where(~runs.c.observed)
     return db.scalar(query) or 0
 
 
@@ -105,24 +103,20 @@ def volume(db: Connection, after: datetime, until: datetime, at_most: int) -> in
     """How many signals agents sent in a time, counting no further than `at_most`."""
     dated = (signals.c.occurred_at > after, signals.c.occurred_at <= until)
     is_ours = (signals.c.signal_type == PARTNERSHIP) & (signals.c.agent == SIGNALBOX.name)
-    some = (
-        select(signals.c.occurred_at)
-        .where(*dated, ~is_ours, signals.c.source != OBSERVED_SOURCE)
-        .limit(at_most)
-    )
+    some = select(signals.c.occurred_at).where(*dated, ~is_ours).limit(at_most)
     return db.scalar(select(func.count()).select_from(some.subquery())) or 0
 
 
 def last_worked(db: Connection) -> datetime | None:
     latest: datetime | None = db.scalar(
-        select(runs.c.last_at).where(*_REPORTED).order_by(runs.c.last_at.desc()).limit(1)
+        select(runs.c.last_at).where(_HAS_WORKED).order_by(runs.c.last_at.desc()).limit(1)
     )
     return latest
 
 
 def first_worked(db: Connection) -> datetime | None:
     earliest: datetime | None = db.scalar(
-        select(runs.c.last_at).where(*_REPORTED).order_by(runs.c.last_at).limit(1)
+        select(runs.c.last_at).where(_HAS_WORKED).order_by(runs.c.last_at).limit(1)
     )
     return earliest
 
@@ -130,7 +124,7 @@ def first_worked(db: Connection) -> datetime | None:
 def take_skills_from_agents(db: Connection, enabled: bool) -> None:
     """Apply the `skill_from` setting to the runs that are already stored."""
     named = func.nullif(func.lower(func.trim(runs.c.agent)), "unknown")
-    db.execute(update(runs).where(~runs.c.observed).values(agent_skill=named if enabled else None))
+    db.execute(update(runs).values(agent_skill=named if enabled else None))
 
 
 def _each_run(after: datetime, until: datetime) -> Select[*tuple[Any, ...]]:
@@ -139,7 +133,7 @@ def _each_run(after: datetime, until: datetime) -> Select[*tuple[Any, ...]]:
         select(runs.c.run_key)
         .join_from(signals, runs, runs.c.run_key == signals.c.run_key)
         .where(signals.c.occurred_at > after, signals.c.occurred_at <= until)
-        .where(signals.c.signal_type.in_(WORK_TYPES), ~runs.c.observed)
+        .where(signals.c.signal_type.in_(WORK_TYPES))
         .group_by(runs.c.run_key, _SKILL)
     )
 

@@ -12,7 +12,7 @@ from signalbox.model.recall import IndexedTranscript
 from signalbox.store import observed_runs
 from signalbox.store.sql import batches, upsert
 from signalbox.store.tables.observations import observations
-from signalbox.store.tables.recall import items, tool_failures, transcripts
+from signalbox.store.tables.recall import items, transcripts
 
 
 class TranscriptMark(NamedTuple):
@@ -43,7 +43,9 @@ def worth_a_look(db: Connection, home: str, latest: int) -> list[TranscriptMark]
     """Those that were read last, and those that were read only in part. Oldest first."""
     t = transcripts.c
     ours = select(transcripts).where(t.home == home, ~t.forgotten)
-    unfinished = ours.where(t.stamp.is_(None) | t.mined.is_(None) | (t.stamp != t.mined))
+    unfinished = ours.where(
+        t.stamp.is_(None) | t.mined.is_(None) | ~t.mined.startswith(t.stamp + " ")
+    )
     rows = {*db.execute(ours.order_by(t.indexed_at.desc()).limit(latest)), *db.execute(unfinished)}
     return sorted(
         (TranscriptMark(**row._asdict()) for row in rows), key=lambda m: (m.indexed_at, m.path)
@@ -80,10 +82,8 @@ def turns_outside(db: Connection, mark: TranscriptMark, item_ids: Iterable[str])
 
 
 def unknown_tools(db: Connection) -> list[str]:
-    earlier = tool_failures.c.unknown_tool
     is_unknown = observations.c.body.contains(f'"kind":"{CauseKind.NO_SUCH_TOOL}"')
-    found = (stored.seen.name for stored in observed_runs.read(db, is_unknown))
-    return sorted({*db.scalars(select(earlier).where(earlier > "")), *found})
+    return sorted({stored.seen.name for stored in observed_runs.read(db, is_unknown)})
 
 
 def _names(mark: TranscriptMark) -> set[str]:

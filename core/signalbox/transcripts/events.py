@@ -5,6 +5,8 @@ from datetime import datetime
 from enum import StrEnum
 from typing import NamedTuple
 
+from signalbox.model.observation import Tokens as Tokens
+
 _KEPT_AT_EACH_END = 4_000
 
 
@@ -31,12 +33,11 @@ class SkillStarted(NamedTuple):
     """By a person, as `/name`. The agent may then load it, which starts no second run."""
 
 
-class Tokens(NamedTuple):
-    input: int = 0
-    """Without those that were written to the cache or read from it."""
-    output: int = 0
-    cache_creation: int = 0
-    cache_read: int = 0
+class Interrupted(NamedTuple):
+    """A person stopped the agent while it worked."""
+
+    event_id: str
+    at: datetime | None
 
 
 class Responded(NamedTuple):
@@ -97,7 +98,7 @@ class Call:
         self.status, self.output, self.ended_at = status, output, at
 
 
-Event = PersonSaid | AgentSaid | SkillStarted | Responded | Call
+Event = PersonSaid | AgentSaid | Interrupted | SkillStarted | Responded | Call
 
 
 @dataclass
@@ -108,6 +109,14 @@ class Transcript:
     is_subagent: bool = False
     folder: str = ""
     """Where the session started."""
+    repository_url: str = ""
+    commit: str = ""
+    branch: str = ""
+    version: str = ""
+    """Of the agent that wrote it."""
+    records: int = 0
+    unknown_records: int = 0
+    """Those of a type that its reader has never heard of."""
     events: list[Event] = field(default_factory=list)
 
     @property

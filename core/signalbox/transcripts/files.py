@@ -1,52 +1,63 @@
-"""Finding transcript files, and telling which belong to one session."""
+"""Finds transcript files, and tells which of them make up one session."""
 
 import os
 import time
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 from pathlib import Path
+from typing import NamedTuple
 
 from signalbox.errors import NotFoundError
-from signalbox.paths import checkouts
-from signalbox.transcripts.reader import UnknownFormatError, read_transcript
-from signalbox.transcripts.sources import SOURCES
+from signalbox.transcripts.projects import Project
+from signalbox.transcripts.sources import SOURCES, titles
 
 _RECENT_SECONDS = 86400
-_LINES_TO_FIND_THE_FOLDER = (3, 200)
 
 
-def transcripts_to_scan(folders: Sequence[Path], project: Path) -> list[Path]:
-    return transcripts_in(folders) if folders else transcripts_of_project(project)
+class Found(NamedTuple):
+    paths: list[Path]
+    left_out: int = 0
+    """How many sessions of other projects were passed over."""
 
 
-def transcripts_in(folders: Sequence[Path]) -> list[Path]:
-    for folder in (given.expanduser() for given in folders):
+def transcripts_to_scan(folders: Sequence[Path], project: Path) -> Found:
+    """Return those in the folders, or with no folder those that agents keep of the project.
+
+    An agent's own store holds every project's, so of that only this project's are taken.
+    """
+    if not folders:
+        return Found(transcripts_of_project(project))
+    ours, taken, others = Project(project), [], set()
+    for folder in (given.expanduser().resolve() for given in folders):
         if not folder.exists():
             raise NotFoundError(f"{folder} does not exist.")
-    if not (paths := transcripts_under(folders)):
+        for path in _files_under(folder):
+            is_mixed = any(source.is_among_projects(path, folder) for source in SOURCES)
+            if is_mixed and not ours.has(session := parent_of(path) or path):
+                others.add(session)
+            else:
+                taken.append(path)
+    if not (taken or others):
         raise NotFoundError(
-            f"{', '.join(map(str, folders))} holds no .jsonl transcript. With no folder, "
-            "`signalbox scan` looks where Claude Code, Codex and Copilot keep this project's."
+            f"{', '.join(map(str, folders))} holds no transcript. With no folder, "
+            f"`signalbox scan` looks where {titles()} keep this project's."
         )
-    return paths
+    return Found(_oldest_first(taken), len(others))
 
 
 def transcripts_under(places: Iterable[Path]) -> list[Path]:
-    """Oldest first, so that a resumed session's copies yield to the originals."""
-    found = {path for place in places for path in _files_under(place.expanduser().resolve())}
-    return sorted(found, key=lambda path: (_modified(path), path))
+    return _oldest_first(p for place in places for p in _files_under(place.expanduser().resolve()))
 
 
-def transcripts_of_project(project: Path) -> list[Path]:
-    """Those that this machine's agents began in the project or in one of its worktrees."""
-    named = [Path(folder) for folder in checkouts(project)]
-    folders = list(dict.fromkeys([*named, *(folder.resolve() for folder in named)]))
-    near = transcripts_under(place for source in SOURCES for place in source.stored_near(folders))
-    return [path for path in near if _began_in(parent_of(path) or path, folders)]
+def transcripts_of_project(folder: Path) -> list[Path]:
+    """Return those that this machine's agents began in the project or in one of its worktrees."""
+    project = Project(folder)
+    near = transcripts_under(p for source in SOURCES for p in source.stored_near(project.folders))
+    return [path for path in near if project.has(parent_of(path) or path)]
 
 
 def parent_of(path: Path) -> Path | None:
-    """The transcript of the session in whose own folder a subagent's lies."""
+    """Return the transcript of the session in whose own folder a subagent's lies."""
     for folder in path.parents if "subagents" in path.parts else ():
         parent = (
             folder.parent.with_name(f"{folder.parent.name}.jsonl") if folder.parent.name else None
@@ -64,7 +75,7 @@ def subagents_of(path: Path) -> list[Path]:
 def recent_subagents_beside(path: Path) -> list[Path]:
     """Older versions of Claude Code kept all sessions' subagents beside their transcripts."""
     recent = time.time() - _RECENT_SECONDS
-    return sorted(other for other in path.parent.glob("agent-*.jsonl") if _modified(other) > recent)
+    return sorted(other for other in path.parent.glob("agent-*.jsonl") if modified(other) > recent)
 
 
 def locate(path: Path) -> Path | None:
@@ -78,8 +89,19 @@ def locate(path: Path) -> Path | None:
 
 
 def stamp_of(paths: Iterable[Path]) -> str:
-    """Changes whenever one of the files does."""
+    """Return a text that changes whenever one of the files does."""
     return " ".join(f"{status.st_size}:{status.st_mtime_ns}" for status in map(os.stat, paths))
+
+
+def modified(path: Path) -> float:
+    with suppress(OSError):
+        return path.stat().st_mtime
+    return 0
+
+
+def _oldest_first(paths: Iterable[Path]) -> list[Path]:
+    """So that a resumed session's copies yield to the originals."""
+    return sorted(set(paths), key=lambda path: (modified(path), path))
 
 
 def _files_under(place: Path) -> Iterator[Path]:
@@ -90,26 +112,3 @@ def _files_under(place: Path) -> Iterator[Path]:
         yield from (
             path.resolve() if path.is_symlink() else path for path in paths if path.is_file()
         )
-
-
-def _began_in(path: Path, folders: Sequence[Path]) -> bool:
-    """A folder's name is not enough: `app-two` and `app/two` are stored under the same one."""
-    with suppress(OSError, UnknownFormatError):
-        for lines in _LINES_TO_FIND_THE_FOLDER:
-            if (transcript := read_transcript(path, lines)) and transcript.folder:
-                return any(_is_part_of(Path(transcript.folder), folder) for folder in folders)
-    return False
-
-
-def _is_part_of(start: Path, project: Path) -> bool:
-    """A clone that lies inside the project is another project."""
-    if not start.is_relative_to(project):
-        return False
-    between = [folder for folder in (start, *start.parents) if project in folder.parents]
-    return not any((folder / ".git").is_dir() for folder in between)
-
-
-def _modified(path: Path) -> float:
-    with suppress(OSError):
-        return path.stat().st_mtime
-    return 0

@@ -13,6 +13,7 @@ from signalbox.model.proposal import LIVE, State
 from signalbox.model.report import Report
 from signalbox.model.time import parse_duration
 from signalbox.registry.lifecycle import moves_for_people
+from signalbox.registry.ranking import rank_of
 from signalbox.store import cycles, daily_scores, entries, groups, observations, runs
 from signalbox.store.daily_scores import DailyScores as DailyScores
 
@@ -65,20 +66,9 @@ def observed_problem(home: Home, entry: Entry) -> ObservedProblem | None:
 
 
 def by_priority(listed: Iterable[Entry], costs: Mapping[str, Cost] | None = None) -> list[Entry]:
-    """Active before closed; then by severity, cost, how early it is in its life, and runs."""
-    stages, costs = list(Status), costs or {}
-    return sorted(
-        listed,
-        key=lambda entry: (
-            entry.status not in ACTIVE,
-            -entry.severity.rank,
-            -costs.get(entry.uid, Cost()).seconds,
-            -costs.get(entry.uid, Cost()).calls,
-            stages.index(entry.status),
-            -entry.evidence.signal_count,
-            entry.entry_id,
-        ),
-    )
+    """Return those that are active first, and otherwise in the order of `rank_of`."""
+    costs = costs or {}
+    return sorted(listed, key=lambda e: (e.status not in ACTIVE, rank_of(e, costs.get(e.uid))))
 
 
 def mentions(entry: Entry, search: str) -> bool:

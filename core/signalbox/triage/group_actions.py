@@ -15,6 +15,7 @@ from signalbox.judge.corrections import (
     cohesion_of,
     following_runs,
 )
+from signalbox.mining.requests import DISMISSED, UNCONFIRMED
 from signalbox.model import time
 from signalbox.model.actor import Actor, Role
 from signalbox.model.base import Value
@@ -25,11 +26,14 @@ from signalbox.model.group import Group
 from signalbox.model.note_id import id_of
 from signalbox.privacy import mask_secrets
 from signalbox.proposals.draft import draft_at_once, refresh_drafts
+from signalbox.proposals.edits import typed
 from signalbox.registry import writes
 from signalbox.registry.mirror import in_step
-from signalbox.store import Connection, decisions, groups, members, pins
+from signalbox.store import Connection, decisions, groups, members, observations, pins
 from signalbox.store import entries as stored_entries
 from signalbox.triage.group_history import entry_of, is_name_chosen, record_merge, record_split
+
+_LONGEST_LINE = 400
 
 
 class Corrected(Value):
@@ -46,13 +50,16 @@ def confirm_group(
     *,
     together_with: Sequence[str] = (),
     apart_from: Sequence[str] = (),
+    line: str | None = None,
     actor: Actor,
     at: datetime | None = None,
 ) -> Corrected:
     """Say that a group's notes are one concrete problem.
 
     Groups `together_with` it, under any heading, join it. Those `apart_from` it are other problems.
+    `line` is what agents should do about it, which becomes its name and its draft.
     """
+    line = line and typed(" ".join(line.split()), "line", _LONGEST_LINE)
 
     def decide(db: Connection, at: datetime) -> Iterator[Correction]:
         for other_id in together_with:
@@ -61,7 +68,29 @@ def confirm_group(
             yield _merge(home, db, _read(db, other_id), _read(db, group_id), actor, at)
         for other_id in apart_from:
             yield correction_rules.keep_apart(_read(db, group_id), _read(db, other_id))
-        yield correction_rules.confirm(_read(db, group_id))
+        members = _read(db, group_id)
+        if line and not members.group.observed:
+            raise InvalidInputError("Only a group from transcripts takes a line. Edit its draft.")
+        if line:
+            observations.save_written_remedy(db, group_id, line)
+        is_named = line and members.group.review == UNCONFIRMED
+        yield correction_rules.confirm(members, line if is_named else None)
+
+    return _correct(home, actor, at, decide)
+
+
+def dismiss_group(
+    home: Home, group_id: str, *, actor: Actor, at: datetime | None = None
+) -> Corrected:
+    """Say that a request is nothing to write down. It is not offered again, however it grows."""
+
+    def decide(db: Connection, _: datetime) -> Iterator[Correction]:
+        members = _read(db, group_id)
+        if entry := entry_of(db, group_id):
+            raise InvalidInputError(f"It is {entry.entry_id} by now. Mark that wont-fix instead.")
+        if members.group.review not in (UNCONFIRMED, DISMISSED):
+            raise InvalidInputError(f"{group_id} is not a request that waits to be confirmed.")
+        yield correction_rules.dismiss(members, DISMISSED)
 
     return _correct(home, actor, at, decide)
 
@@ -173,7 +202,7 @@ def _correct(
         apply_restored(home)
         with home.store.write() as db:
             *_, group_ids = (_carry_out(home, db, one, actor, at) for one in decide(db, at))
-        registered = [draft_at_once(home, entry, at) for entry in reexamine(home)]
+        registered = [draft_at_once(home, entry, at) for entry in reexamine(home, at)]
         refresh_drafts(home, at)
     with home.store.read() as db:
         group = groups.get(db, group_ids)[group_ids[0]]

@@ -12,8 +12,8 @@ from signalbox.errors import InvalidInputError, SignalboxError
 from signalbox.home import Home
 from signalbox.model.progress import Progress, silent
 from signalbox.model.time import now
+from signalbox.scan.indexing import import_transcripts
 from signalbox.skills.importing.action import import_log
-from signalbox.transcripts.index import import_transcripts
 
 SAMPLE_MARK = "sample"
 _CYCLE_DAYS = (7, 10.5, 14, 21, 24.5, 28, 31.5, samples.DAYS)

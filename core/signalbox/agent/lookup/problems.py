@@ -34,6 +34,7 @@ class RegisteredProblem(NamedTuple):
     validated: bool
     origin: Origin
     """Who wrote its summary."""
+    has_stopped: bool
     is_approved: bool
     """Whether a person has approved a proposal for it, and so has read its summary."""
     workaround: str | None = None
@@ -44,15 +45,19 @@ class RegisteredProblem(NamedTuple):
         audience = Audience.AGENT_LOOKUP if self.is_approved else Audience.AGENT_PROMPT
         return text_for(audience, self.origin, self.summary)
 
+    @property
+    def is_worth_telling(self) -> bool:
+        return self.status != "resolved" and not self.has_stopped and bool(self.told)
+
 
 def by_uid(db: Reader, uids: Sequence[str]) -> list[RegisteredProblem]:
     return _load(db, f"uid IN ({marks(uids)})", *uids)
 
 
 def still_open(db: Reader) -> list[RegisteredProblem]:
-    return [
-        problem for problem in _load(db, "status NOT IN ('resolved', 'wont-fix')") if problem.told
-    ]
+    """Return those that an agent is told of at its start."""
+    found = _load(db, "status NOT IN ('resolved', 'wont-fix')")
+    return [problem for problem in found if problem.is_worth_telling]
 
 
 def with_findings(db: Reader, problem: RegisteredProblem) -> RegisteredProblem:
@@ -107,6 +112,7 @@ def _load(db: Reader, condition: str, *values: object) -> list[RegisteredProblem
             action_ref=entry["action_ref"],
             validated=entry["rule"] == "overconfident",  # That rule fires on outcomes alone.
             origin=Origin(entry.get("origin") or unknown_origin(entry.get("observed", False))),
+            has_stopped=bool(entry.get("stopped")),
             is_approved=any(proposal["state"] in _APPROVED for proposal in entry["proposals"]),
         )
         problems.append(problem)

@@ -68,7 +68,7 @@ def _confirm(
     label: str, home: Home, actor: Actor, seen: Sequence[GroupRow], **others: Sequence[str]
 ) -> None:
     group_id = seen[0].group_id
-    confirm = partial(confirm_group, home, group_id, actor=actor, at=None, **others)
+    confirm = partial(confirm_group, home, group_id, line=None, actor=actor, at=None, **others)
     key = f"take-{group_id}"
     correction_button(
         label, home, confirm, "Confirmed.", actor=actor, key=key, seen=seen, icon="check"

@@ -3,12 +3,7 @@
 from datetime import datetime
 from typing import NamedTuple, Protocol
 
-from signalbox.errors import SignalboxError
 from signalbox.model.proposal import Proposal, State
-
-
-class PublishError(SignalboxError):
-    """A destination failed. Trying again is safe."""
 
 
 class Published(NamedTuple):

@@ -7,15 +7,16 @@ from datetime import datetime, timedelta
 from functools import cached_property, partial
 from typing import TYPE_CHECKING
 
+from signalbox.errors import RepositoryError
 from signalbox.home import Home
 from signalbox.model.proposal import Destination
 from signalbox.model.time import format_time, parse_time
 from signalbox.paths import STATE_FOLDER
-from signalbox.proposals.destinations.base import Publisher, PublishError
+from signalbox.proposals.destinations.base import Publisher
 from signalbox.proposals.destinations.download import Download
-from signalbox.proposals.destinations.git import GitTree, Repository
 from signalbox.proposals.destinations.local_branch import LocalBranch
-from signalbox.proposals.trees import FolderTree, Tree
+from signalbox.repository.git import GitTree, Repository
+from signalbox.repository.trees import FolderTree, Tree
 from signalbox.settings.loop import SkillSettings
 from signalbox.settings.proposals import repository_name
 from signalbox.store import state
@@ -86,7 +87,7 @@ class Destinations:
         if git := self._repository(destination.repository):
             return LocalBranch(git)
         folder = self._home.resolve(destination.repository or ".")
-        raise PublishError(f"{folder} is not in a git repository.")
+        raise RepositoryError(f"{folder} is not in a git repository.")
 
     def github_tree(self, name: str) -> GitHubTree:
         from signalbox.proposals.destinations.github_files import GitHubTree
@@ -105,7 +106,7 @@ class Destinations:
         try:
             return repository_name(own)
         except ValueError as error:
-            raise PublishError(f"`skills.{skill}.repository` {error}, or a folder.") from None
+            raise RepositoryError(f"`skills.{skill}.repository` {error}, or a folder.") from None
 
     def _repository(self, folder: str | None) -> Repository | None:
         if folder not in self._repositories:

@@ -13,10 +13,11 @@ from github.Issue import Issue
 from github.PullRequest import PullRequest
 from github.Repository import Repository
 
+from signalbox.errors import RepositoryError
 from signalbox.model.proposal import Proposal, ProposalKind, State
 from signalbox.model.time import now
 from signalbox.proposals import bodies, diffs
-from signalbox.proposals.destinations.base import Closure, Published, PublishError, commit_message
+from signalbox.proposals.destinations.base import Closure, Published, commit_message
 from signalbox.proposals.destinations.github_files import GitHubTree
 from signalbox.proposals.destinations.github_session import (
     GitHubSession,
@@ -78,7 +79,7 @@ class GitHubRepository:
     def ending(self, proposal: Proposal) -> Closure | None:
         number = (proposal.ref or "").rpartition("/")[2]
         if not number.isdecimal():
-            raise PublishError(f"{proposal.ref} is not the URL of a pull request or an issue.")
+            raise RepositoryError(f"{proposal.ref} is not the URL of a pull request or an issue.")
         with self._session.repository(self._name) as repository:
             if proposal.kind is ProposalKind.ISSUE:
                 return _ending_of_issue(repository.get_issue(int(number)))

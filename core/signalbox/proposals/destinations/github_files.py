@@ -4,7 +4,7 @@ import base64
 
 from signalbox.model.proposal import Destination
 from signalbox.proposals.destinations.github_session import GitHubSession
-from signalbox.proposals.trees import Node, Tree
+from signalbox.repository.trees import Node, Tree
 
 
 class GitHubTree(Tree):

@@ -11,8 +11,8 @@ from github import Auth, BadAttributeException, Github, GithubException, GithubI
 from github.Repository import Repository
 from jwt import PyJWTError
 
+from signalbox.errors import RepositoryError
 from signalbox.model.time import format_time, now
-from signalbox.proposals.destinations.base import PublishError
 from signalbox.settings.proposals import GitHub
 
 _SECONDS = 20
@@ -42,9 +42,9 @@ class GitHubSession:
 
     @contextmanager
     def repository(self, name: str) -> Iterator[Repository]:
-        """The repository, for calls whose failures become a `PublishError`."""
+        """The repository, for calls whose failures become a `RepositoryError`."""
         if self._outage:
-            raise PublishError(self._outage)
+            raise RepositoryError(self._outage)
         try:
             if name not in self._repositories:
                 client = Github(auth=self._auth(name), lazy=True, **self._options())
@@ -55,14 +55,16 @@ class GitHubSession:
                 self._repositories[name] = found
             yield self._repositories[name]
         except GithubException as error:
-            raise PublishError(self._explain(error, name)) from None
+            raise RepositoryError(self._explain(error, name)) from None
         except PyJWTError:
-            raise PublishError("The GitHub App's private key is not an RSA key in PEM.") from None
+            raise RepositoryError(
+                "The GitHub App's private key is not an RSA key in PEM."
+            ) from None
         # PyGithub raises RuntimeError for a redirect that it will not follow.
         except (OSError, RuntimeError, ValueError, BadAttributeException) as error:
             cause = type(error).__name__ if isinstance(error, OSError) else str(error)[:200]
             self._outage = f"GitHub at {self._settings.api_url} gave no usable answer: {cause}."
-            raise PublishError(self._outage) from None
+            raise RepositoryError(self._outage) from None
 
     def _options(self) -> dict[str, Any]:
         return {
@@ -89,7 +91,7 @@ class GitHubSession:
             given or os.environ.get("GITHUB_TOKEN") or os.environ.get("GH_TOKEN") or ""
         ).strip()
         if not (token and token.isascii() and token.isprintable()):
-            raise PublishError(
+            raise RepositoryError(
                 f"No usable GitHub token for {name}. Set GITHUB_TOKEN, or an App in [github]."
             )
         return Auth.Token(token)
@@ -98,11 +100,11 @@ class GitHubSession:
         if self._settings.private_key:
             return self._settings.private_key.get_secret_value().replace("\\n", "\n")
         if not self._settings.private_key_file:
-            raise PublishError("`github.app_id` needs `github.private_key_file` beside it.")
+            raise RepositoryError("`github.app_id` needs `github.private_key_file` beside it.")
         try:
             return (self._home / Path(self._settings.private_key_file).expanduser()).read_text()
         except (OSError, ValueError) as error:
-            raise PublishError(f"The GitHub App's private key cannot be read: {error}") from None
+            raise RepositoryError(f"The GitHub App's private key cannot be read: {error}") from None
 
     def _explain(self, error: GithubException, name: str) -> str:
         if resume_at := rate_limited_until(error):

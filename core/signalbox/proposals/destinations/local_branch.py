@@ -4,12 +4,12 @@ import tempfile
 from datetime import datetime
 from pathlib import Path
 
-from signalbox.errors import InvalidInputError
+from signalbox.errors import InvalidInputError, RepositoryError
 from signalbox.model.proposal import Proposal, State
 from signalbox.proposals import diffs
-from signalbox.proposals.destinations.base import Closure, Published, PublishError, commit_message
-from signalbox.proposals.destinations.git import GitTree, Repository
+from signalbox.proposals.destinations.base import Closure, Published, commit_message
 from signalbox.proposals.destinations.merge_check import landed_at
+from signalbox.repository.git import GitTree, Repository
 
 _IDENTITY = {"NAME": "Signalbox", "EMAIL": "signalbox@localhost"}
 
@@ -17,7 +17,7 @@ _IDENTITY = {"NAME": "Signalbox", "EMAIL": "signalbox@localhost"}
 class LocalBranch:
     def __init__(self, repository: Repository) -> None:
         if not repository.head:
-            raise PublishError(f"The git repository at {repository.root} has no default branch.")
+            raise RepositoryError(f"The git repository at {repository.root} has no default branch.")
         self._git = repository
         self._head = repository.head
 
@@ -61,7 +61,7 @@ class LocalBranch:
             is_same_second = at == proposal.drafted_at.replace(microsecond=0)
             return Closure(State.MERGED, proposal.drafted_at if is_same_second else at)
         if not tip:
-            raise PublishError(
+            raise RepositoryError(
                 f"The branch {branch} is gone, and its change is not on "
                 f"{self._git.default_branch}. Mark the proposal complete, or reject it."
             )

@@ -7,7 +7,7 @@ from datetime import UTC, datetime, timedelta
 
 from signalbox.model.proposal import FileChange, Proposal
 from signalbox.proposals.destinations.base import trailer
-from signalbox.proposals.destinations.git import GitTree, Repository
+from signalbox.repository.git import GitTree, Repository
 from signalbox.textfiles import decode_text
 
 _SOON = timedelta(hours=1)

@@ -18,6 +18,12 @@ observed_runs = Table(
     Column("calls", Integer, nullable=False),
     Column("failed", Integer, nullable=False),
     Column("used", Text, nullable=False),  # Marks, with spaces between.
+    *(
+        Column(name, BigInteger, nullable=False, server_default="0")
+        for name in ("stepped_in", "input_tokens", "output_tokens", "cache_creation", "cache_read")
+    ),
+    Column("title", Text, nullable=False, server_default=""),
+    Column("skills", Text, nullable=False, server_default=""),  # One a line.
     Index("observed_runs_by_time", "last_at"),
 )
 
@@ -26,7 +32,7 @@ observations = Table(
     metadata,
     Column("workspace", Text, primary_key=True),
     Column("key", Text, primary_key=True),
-    Column("text_id", Text, primary_key=True),  # Its note's. Empty for a lead.
+    Column("text_id", Text, primary_key=True),  # Its fingerprint. Empty for a message.
     Column("run_id", Text, nullable=False),
     Column("agent", Text, nullable=False),
     Column("at", Instant, nullable=False),

@@ -103,15 +103,3 @@ transcripts = Table(
     Index("transcripts_by_home", "home", "indexed_at"),
     Index("transcripts_by_workspace", "workspace", "indexed_at"),
 )
-
-# The failed calls that releases up to database format 0010 reported. Nothing adds to it.
-tool_failures = Table(
-    "tool_failures",
-    metadata,
-    Column("failure_id", Text, primary_key=True),
-    Column("run_id", Text, nullable=False),
-    Column("note", Text, nullable=False),
-    Column("unknown_tool", Text),
-    Index("tool_failures_by_run", "run_id"),
-    Index("tool_failures_by_tool", "unknown_tool"),
-)

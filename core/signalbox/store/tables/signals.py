@@ -77,7 +77,6 @@ runs = Table(
     Column("model", Text),
     Column("task_type", Text),
     Column("duration_seconds", Double),
-    Column("observed", Boolean, nullable=False, server_default=text("false")),  # A transcript.
     Index("runs_by_time", "last_at"),
     Index(
         "runs_by_session",

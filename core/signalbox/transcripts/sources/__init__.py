@@ -1,5 +1,6 @@
 """The agents whose transcripts can be read. A new one is one file here and one row below."""
 
+from signalbox.model.words import listed
 from signalbox.transcripts.sources import claude_code, codex, copilot
 
 SOURCES = (claude_code.SOURCE, codex.SOURCE, copilot.SOURCE)
@@ -7,3 +8,7 @@ SOURCES = (claude_code.SOURCE, codex.SOURCE, copilot.SOURCE)
 
 def title_of(agent: str) -> str:
     return next((source.title for source in SOURCES if source.agent == agent), agent)
+
+
+def titles() -> str:
+    return listed([source.title for source in SOURCES])

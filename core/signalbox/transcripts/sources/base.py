@@ -25,6 +25,8 @@ class Source(NamedTuple):
     read: Callable[[Iterable[Record]], Transcript]
     stored_near: Callable[[Sequence[Path]], Iterable[Path]]
     """Where this machine's agent keeps transcripts that may have started in these folders."""
+    is_among_projects: Callable[[Path, Path], bool]
+    """Whether a file lies in such a store, and the folder that was named holds other projects'."""
 
 
 def text_in(value: object) -> str:

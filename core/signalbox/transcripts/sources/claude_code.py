@@ -224,11 +224,22 @@ def _read(records: Iterable[Record]) -> Transcript:
     return reader.transcript
 
 
+def folder_name(project: Path) -> str:
+    """Return the name of the folder in which a project's transcripts are kept."""
+    return re.sub(r"[^a-zA-Z0-9]", "-", str(project))[:_LONGEST_FOLDER_NAME]
+
+
 def _stored_near(folders: Sequence[Path]) -> Iterator[Path]:
     store = Path(os.environ.get("CLAUDE_CONFIG_DIR") or "~/.claude").expanduser() / "projects"
-    names = (re.sub(r"[^a-zA-Z0-9]", "-", str(folder)) for folder in folders)
-    beginnings = tuple(name[:_LONGEST_FOLDER_NAME].lower() for name in names)
+    beginnings = tuple(folder_name(folder).lower() for folder in folders)
     return (kept for kept in store.glob("*") if kept.name.lower().startswith(beginnings))
 
 
-SOURCE = Source(AGENT, "Claude Code", _recognises, _read, _stored_near)
+def _is_among_projects(path: Path, named: Path) -> bool:
+    below = (folder for folder in path.parents if named in folder.parents)
+    # Its store also has a list of every prompt that was ever typed.
+    is_history = path.name == "history.jsonl" and path != named
+    return is_history or any(re.match(r"-\w|[A-Za-z]--", folder.name) for folder in below)
+
+
+SOURCE = Source(AGENT, "Claude Code", _recognises, _read, _stored_near, _is_among_projects)

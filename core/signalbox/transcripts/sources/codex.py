@@ -179,4 +179,9 @@ def _stored_near(_: Sequence[Path]) -> list[Path]:
     return [store / "sessions", store / "archived_sessions"]
 
 
-SOURCE = Source(AGENT, "Codex", _recognises, _read, _stored_near)
+def _is_among_projects(path: Path, named: Path) -> bool:
+    layout = r"/(?:sessions/\d{4}/\d\d/\d\d|archived_sessions)/rollout-[^/]*$"
+    return path != named and re.search(layout, path.as_posix()) is not None
+
+
+SOURCE = Source(AGENT, "Codex", _recognises, _read, _stored_near, _is_among_projects)

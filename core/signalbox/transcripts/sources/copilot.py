@@ -120,4 +120,8 @@ def _stored_near(_: Sequence[Path]) -> Iterator[Path]:
     return store.glob("session-state/*/events.jsonl")
 
 
-SOURCE = Source(AGENT, "Copilot", _recognises, _read, _stored_near)
+def _is_among_projects(path: Path, named: Path) -> bool:
+    return path.parent.parent.name == "session-state" and named in path.parent.parents
+
+
+SOURCE = Source(AGENT, "Copilot", _recognises, _read, _stored_near, _is_among_projects)

@@ -1,0 +1,71 @@
+# Model-written sentences that show `wishes.py` what a standing wish is about, and what is not one.
+# They rank groups of people's messages. None decides what is grouped.
+wishes:
+  - Add tests for this change.
+  - Write a failing test before you fix it.
+  - These tests do not check anything useful, remove them.
+  - Run the tests yourself before you say it is done.
+  - Check it in the running app, end to end.
+  - Run the linter and the type checker before committing.
+  - Do not run the whole suite, it is too slow.
+  - Fix the cause, do not skip or disable the check.
+  - Update the README and the docs too.
+  - You forgot the changelog entry.
+  - Bump the version before you push.
+  - Regenerate the generated files after that change.
+  - Update the plan with what was done.
+  - Create a new branch and open a pull request.
+  - Never commit directly to main.
+  - Pull the latest main and branch from that.
+  - Do not commit until I ask you to.
+  - Do not commit those files.
+  - Follow our format for commit messages and titles.
+  - Update the description of the pull request.
+  - Reply to each review comment once it is fixed.
+  - Get it reviewed again until there are no comments left.
+  - File the ticket in our project, with the right labels.
+  - Link the issue and close it when done.
+  - Follow our usual process for this.
+  - Use the skill or the subagent that we have for this.
+  - Reuse the existing helper instead of duplicating it.
+  - Follow the existing pattern in the codebase.
+  - Use our own components and design tokens.
+  - Keep it simple, this is over-engineered.
+  - Remove the old code, we need no backwards compatibility.
+  - Do not use any or casts, give it proper types.
+  - Do not hard-code that, put it in the configuration.
+  - That belongs in another folder or package.
+  - Remove the needless comments and debug logging.
+  - Use our package manager, not that one.
+  - Use the script that the project has for that.
+  - Do not edit migrations by hand, generate them.
+  - Do not start or kill the dev server, it is already running.
+  - Never touch production or delete data without asking.
+  - Only change what I asked for.
+  - Ask me before you decide, and make a plan first.
+  - Do not guess, read the documentation or the source.
+  - Keep the text short, it is too long and wordy.
+  - Keep going until all of it is finished, do not stop to ask.
+others:
+  - Commit and push.
+  - Continue with the next step.
+  - Go ahead and make the changes.
+  - Let's go with the first option.
+  - Take a look at this.
+  - Check the changes again.
+  - It is still not working.
+  - I get this error now.
+  - The build is failing.
+  - Why does that happen?
+  - How does this work?
+  - What do you think?
+  - What is the status?
+  - Can you explain the difference?
+  - I am not sure about that.
+  - I have merged it.
+  - That works now, thanks.
+  - Show a message when the user clicks the button.
+  - Change the colour, the spacing and the layout of the page.
+  - The data in the session should be saved and shown in the list.
+  - Rename that field.
+  - Fix the issue.

@@ -1,1 +1,0 @@
-"""Rules that find problems in one transcript, and what worked next. They are pure functions."""
