@@ -122,7 +122,7 @@ def test_a_restore_that_fails_halfway_changes_nothing(any_box, other, tmp_path):
     before = rows(any_box)
 
     def fail(stage, done, total):
-        if stage == "Copying rows" and done == total < 5:
+        if stage == "Copying rows" and done == total < 7:
             raise StoreError("The disk is full")
 
     with pytest.raises(StoreError):

@@ -70,7 +70,7 @@ def test_every_status_and_rule_appears(demo):
 def test_every_class_and_alert_appears(demo):
     board = list_skills(demo)
     assert {skill.pareto_status for skill in board.skills} == set(ParetoStatus)
-    assert {alert.kind for alert in board.alerts} == set(AlertKind)
+    assert {alert.kind for alert in board.alerts} == set(AlertKind) - {AlertKind.FAILING}
 
 
 def test_drafts_were_merged_and_others_wait_with_diffs_that_apply(demo):

@@ -27,6 +27,7 @@ def test_a_fix_waits_for_a_full_window_and_enough_runs(any_box):
     assert check.verification.missing == (
         "1 of 3 runs of deploy",
         "4 days until a full window has passed",
+        "1 more run without it, since so few could be luck",
     )
     assert (check.verification.before.confidence, check.verification.after.confidence) == (4, 5)
     [check] = any_box.run(10, scoring(9, [5, 5]) + scoring(9, [5], "other")).verifying
@@ -81,8 +82,8 @@ def test_look_alike_notes_hold_it_back_until_a_person_tells_them_apart(box):
     assert check.counts == "3 of 6 runs before, 2 of 3 since"
     other = re.search(r"look-alike notes in (\S+)", check.missing[0])[1]
     box.json("groups", "apart", other, box.entry().group_id)
-    box.run(12)
-    assert box.entry().history[-1].reason == "No recurrence: 3 of 6 runs before, 0 of 3 since"
+    box.run(12, scoring(11.5, [5] * 2))
+    assert box.entry().history[-1].reason == "No recurrence: 3 of 6 runs before, 0 of 5 since"
 
 
 def test_after_a_restore_only_a_clean_window_resolves_it(box):

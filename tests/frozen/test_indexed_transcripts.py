@@ -10,6 +10,7 @@ import pytest
 from signalbox.model.base import stable_id
 from tests.frozen.freezing import FOLDER
 from tests.support.box import Box
+from tests.support.transcripts import stored_findings
 
 FROZEN_AT = "/tmp/shop"
 
@@ -45,7 +46,7 @@ def test_its_transcripts_give_their_findings_and_nothing_doubles(tmp_path, comma
             ("jq is not installed", "acknowledged", "observed", 3),
             ("There is no npm script called `lint`", "detected", "observed", 3),
         ]
-    assert len(box.json("signals", "list", "--type", "execution")) == 6
+    assert len(stored_findings(box.home)) == 6
     assert len(box.json("registry", "evidence", box.entries()[0].entry_id)) == 3
     assert [skill["total_uses"] for skill in box.json("skills", "list")["skills"]] == [3]
     books = {book["notebook_id"]: book["items"] for book in box.json("notebooks", "list")}

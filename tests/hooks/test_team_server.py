@@ -9,10 +9,9 @@ from signalbox.inbox.escalation_actions import answer
 from signalbox.inbox.escalation_queries import get_escalation
 from signalbox.paths.worktrees import MAIN_CHECKOUT
 from signalbox.scan.indexing import finish_indexing, import_transcripts
-from signalbox.signals.queries import list_signals
 from tests.support.box import TESTER, Box
 from tests.support.serving import free_port, in_thread
-from tests.support.transcripts import assistant, failing, jsonl, typed
+from tests.support.transcripts import assistant, failing, jsonl, stored_findings, typed
 
 
 @pytest.fixture
@@ -33,8 +32,7 @@ def test_runs_and_blockers_wait_for_the_server_and_arrive_once(box, team):
     with in_thread(team.home) as url:
         box.configure(f'[remote]\nurl = "{url}"')
         assert (finish_indexing(box.home), count_unsent(box.path)) == ([], 0)
-    [stored] = list_signals(team.home)
-    assert stored.signal.patterns == {"environment_blockers": ["jq is not installed"]}
+    assert [seen.note for seen in stored_findings(team.home)] == ["jq is not installed"]
     with team.home.store.read() as db:
         assert db.exec_driver_sql("SELECT token_cost FROM skill_performance").all() == [(33,)]
 

@@ -1,9 +1,6 @@
 """What the real Codex and Copilot send as judges. `.ci/run` installs them from npm."""
 
 import json
-import os
-import threading
-from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
 
 import pytest
@@ -11,48 +8,21 @@ from pydantic import BaseModel
 
 from signalbox.llm import connect
 from signalbox.settings import Settings
+from tests.support.real_agents import program
+from tests.support.scripted_model import scripted_model
 
 pytestmark = pytest.mark.slow
-MESSAGE = {
-    "type": "message",
-    "role": "assistant",
-    "content": [{"type": "output_text", "text": "42"}],
-}
-RESPONSE = [
-    {"type": "response.output_item.done", "item": MESSAGE},
-    {"type": "response.completed", "response": {"id": "r1"}},
-]
-COMPLETION = [
-    {"choices": [{"index": 0, "delta": {"role": "assistant", "content": "42"}}]},
-    {"choices": [{"index": 0, "delta": {}, "finish_reason": "stop"}]},
-]
 
 
 @pytest.fixture
 def provider():
-    class Handler(BaseHTTPRequestHandler):
-        def do_POST(self):
-            server.requests.append(self.rfile.read(int(self.headers["content-length"])).decode())
-            self.send_response(200)
-            self.send_header("content-type", "text/event-stream")
-            self.end_headers()
-            for event in RESPONSE if self.path.endswith("/responses") else COMPLETION:
-                self.wfile.write(f"data: {json.dumps(event)}\n\n".encode())
-
-        def log_message(self, *_):
-            pass
-
-    with ThreadingHTTPServer(("127.0.0.1", 0), Handler) as server:
-        server.requests, server.url = [], f"http://127.0.0.1:{server.server_port}/v1"
-        threading.Thread(target=server.serve_forever, args=(0.01,), daemon=True).start()
+    with scripted_model(answer="42") as server:
+        server.url += "/v1"
         yield server
-        server.shutdown()
 
 
 def ask(*command):
-    if not (folder := os.environ.get("TEST_AGENTS_BIN")):
-        pytest.skip("TEST_AGENTS_BIN is not set")
-    judge = {"command": [str(Path(folder, command[0])), *command[1:]]}
+    judge = {"command": [program(command[0]), *command[1:]]}
     return connect(Settings(judge=judge)).ask("What is six times seven?", BaseModel).text.strip()
 
 

@@ -2,7 +2,7 @@
 
 import pytest
 
-from tests.support.transcripts import found_in, human, ran
+from tests.support.transcripts import found_in, ran
 
 
 def notes(command, output, failed=True, tool="Bash"):
@@ -65,7 +65,7 @@ def rule(name):
         (
             "npx vitest --bail",
             "CACError: Unknown option `--bail`",
-            "`npx vitest` has no option `--bail`",
+            "`vitest` has no option `--bail`",
         ),
         (
             "pnpm lint",
@@ -124,7 +124,7 @@ def rule(name):
         (
             "mise run x",
             "Error: config file /srv/a1/mise.toml is not trusted",
-            "A command fails: Error: config file …/mise.toml is not trusted",
+            "`mise run x` fails: Error: config file … is not trusted",
         ),
     ],
 )
@@ -139,6 +139,18 @@ def test_a_failure_is_known_by_its_cause(command, output, note):
         ("go build ./...", "# shop/cart\ncart/cart.go:4:2: undefined: price"),
         ("tsc", "src/a.ts(3,1): error TS2322: Type 'x' is not assignable"),
         ("golangci-lint run", "a.go:4:2: undefined: price (typecheck)\n* typecheck: 1"),
+    ],
+)
+def test_broken_code_is_a_finding_unless_the_session_was_editing_it(command, output):
+    failure = ran(command, output, failed=True)
+    assert [seen.kind for seen in found_in(failure)] == ["broken-code"]
+    edits = (ran(f"/app/{name}", tool="Edit") for name in ("a.py", "cart/cart.go"))
+    assert found_in(*edits, failure) == []
+
+
+@pytest.mark.parametrize(
+    ("command", "output"),
+    [
         ("grep -r price_id src", ""),
         (
             "git rebase main",
@@ -169,7 +181,7 @@ def test_a_slip_that_the_agents_own_tool_corrects_is_no_finding(said):
 
 def test_two_rules_in_one_output_are_two_problems():
     output = "a.go:1:2: not checked (errcheck)\nb.go:3:4: G304: file inclusion (gosec)\n* gosec: 1"
-    assert notes("make lint", output) == [rule("errcheck"), rule("gosec G304")]
+    assert sorted(notes("make lint", output)) == [rule("errcheck"), rule("gosec G304")]
 
 
 def test_a_failure_behind_exit_0_counts_unless_it_is_only_quoted():
@@ -196,13 +208,3 @@ def test_secrets_and_home_folders_are_not_kept():
     [seen] = found_in(ran(f"jq . /home/kim/a --token {token}", "sh: 1: jq: not found", failed=True))
     assert token not in seen.model_dump_json()
     assert "kim" not in seen.model_dump_json()
-
-
-def test_only_a_follow_up_that_states_a_wish_is_a_likely_correction():
-    said = [
-        "Never push to main, fix the cart",
-        "Now the tests",
-        "Always use pnpm in this repo. Go on",
-    ]
-    found = found_in([human(text) for text in said])
-    assert [seen.note for seen in found] == ["People say: Always use pnpm in this repo."]

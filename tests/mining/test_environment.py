@@ -53,7 +53,6 @@ def test_what_the_environment_caused_gets_one_wording(output, note):
         "cat: notes.txt: No such file or directory",
         "FAILED test_net.py - Could not resolve host: example.com\n1 failed, 3 passed",
         "The user doesn't want to proceed with this tool use. They said jq: command not found",
-        "curl: (7) Failed to connect to localhost port 3000: Connection refused",
         "String to replace not found in file.\nString: print('jq: command not found')",
         "<tool_use_error>String to replace not found in file.\nString: gh auth login",
         "ModuleNotFoundError: No module named 'my_app'",

@@ -1,7 +1,7 @@
 import json
 import re
 
-from tests.support.transcripts import human, ran, write_sessions
+from tests.support.transcripts import ran, told, write_sessions
 
 NO_DATABASE = [
     "Error: the ledger database refused the login",
@@ -44,7 +44,7 @@ def failing_with(*outputs):
 
 def test_a_wish_in_different_words_is_raised_with_the_models_fix(any_box):
     wishes = ["where are the tests?", "can you cover that with a test", "tests please", "rename it"]
-    folder = scanned(any_box, *([[human(wish)]] for wish in wishes))
+    folder = scanned(any_box, *map(told, wishes))
     assert any_box.json("judge", "questions") == []
     [reading] = ask(any_box)
     first, *rest = ids(reading, "test")
@@ -84,7 +84,8 @@ def test_ordinary_work_is_withdrawn_unless_a_person_has_acted(box):
     [question] = ask(box)
     assert answer(box, question, ordinary=ids(question))["accepted"] == 1
     raised = [p["entry_id"] for p in box.json("scan", folder)["patterns"]]
-    assert raised == [kept.entry_id, None]  # What was dropped is still offered for review.
+    assert raised == [kept.entry_id]
+    assert dropped.group_id in box.cli("groups", "review").stdout
     assert (
         box.json("registry", "show", dropped.entry_id)["resolution"]["resolution_type"]
         == "withdrawn"

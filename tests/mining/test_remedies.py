@@ -1,7 +1,8 @@
 import pytest
 
+from signalbox.mining import remedy as remedies
 from signalbox.mining.families import families_of
-from signalbox.mining.remedy import remedy_of
+from signalbox.mining.rules import rules_of
 from signalbox.model.observation import StoredObservation
 from tests.support.transcripts import assistant, call, found_in, ran, result
 
@@ -27,6 +28,10 @@ def observed(*sessions):
         for number, calls in enumerate(sessions)
         for seen in found_in(*calls)
     ]
+
+
+def remedy_of(found):
+    return remedies.remedy_of(found, rules_of())
 
 
 def summaries(*sessions):

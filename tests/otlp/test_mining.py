@@ -134,7 +134,7 @@ def test_workspaces_with_the_same_ids_have_their_own_runs(box):
     mine_steps(box.home)
     expected = [("bank", "chat"), ("shop", "chat")]
     assert rows(box, "SELECT workspace, run_id FROM observations") == expected
-    assert rows(box, "SELECT project, run_id FROM runs") == expected
+    assert rows(box, "SELECT workspace, run_id FROM observed_runs") == expected
 
 
 def test_no_attribute_stops_intake_or_a_later_cycle(any_box):

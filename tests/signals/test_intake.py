@@ -130,13 +130,13 @@ def test_no_secret_reaches_the_disk(box, encoding):
     assert b"hunter" not in stored
 
 
-def test_a_repaired_upload_clears_its_rejection_but_a_later_request_does_not(any_home):
+def test_a_later_upload_of_the_same_name_hides_no_rejection(any_home):
     good = json.dumps(execution(1)).encode()
     for source in ("http", "mine.json"):
         assert take_in_bytes(any_home, good[:-1], source).newly_rejected == 1
         take_in_bytes(any_home, good, source)
     with any_home.store.read() as db:
-        assert [r.source for r in sources.rejections(db)] == ["http:1"]
+        assert [r.source for r in sources.rejections(db)] == ["mine.json:1", "http:1"]
 
 
 def test_a_flood_of_bad_records_is_counted_and_not_stored(any_home, monkeypatch):

@@ -79,5 +79,5 @@ def test_runs_that_were_only_observed_are_left_out(box):
     failing = [ran("rg parser", "bash: rg: command not found", failed=True)]
     box.json("import", "transcripts", write_sessions(box, failing, failing, failing))
     box.run(1)
-    assert query(box.home, "SELECT run_key FROM runs")
+    assert query(box.home, "SELECT run_id FROM observed_runs")
     assert calibration(box.home).overall.runs == 0

@@ -7,6 +7,7 @@ from datetime import timedelta
 from signalbox.mining.findings import Miner, Setting
 from signalbox.mining.rules import rules_of
 from signalbox.model.entry import Evidence, Severity
+from signalbox.store import observed_runs
 from signalbox.transcripts.reader import parse_transcript
 from tests.support.signals import at
 
@@ -127,3 +128,13 @@ def register(home, summary, severity="MEDIUM", day=0, subject=None, examples=())
         )
     refresh_patterns(home)
     return entry
+
+
+def stored_findings(home):
+    with home.store.read() as db:
+        return [one.seen for one in observed_runs.read(db) if one.seen.note]
+
+
+def told(wish):
+    """The calls of a session in which a person says this after the agent has begun."""
+    return [ran("ls"), [human(wish)]]

@@ -5,8 +5,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from signalbox.transcripts.events import CallStatus, PersonSaid, Responded, SkillStarted
-from signalbox.transcripts.reader import UnknownFormatError, parse_transcript
+from signalbox.transcripts.reader import parse_transcript
 from signalbox.transcripts.skill_runs import skill_uses_of, total_tokens
+from signalbox.transcripts.sources.base import UnknownFormatError
 from signalbox.transcripts.turns import turns_of
 from tests.support.other_agents import codex, codex_ran, copilot, copilot_ran
 from tests.support.transcripts import exchange, jsonl, long
@@ -47,7 +48,7 @@ def test_a_codex_command_that_ends_later_fails_under_its_own_name():
         output("b", "Wall time: 2 seconds\nProcess exited with code 2\nOutput:\nNo rule"),
     )
     assert outcomes(records) == [
-        ("make all", CallStatus.UNFINISHED, ""),
+        ("make all", CallStatus.CANCELLED, ""),
         ("make all", CallStatus.FAILED, "No rule"),
     ]
 

@@ -5,7 +5,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from signalbox.agent.brief_text import compose
-from signalbox.mining.findings import Miner
+from signalbox.mining.findings import Miner, Setting
+from signalbox.mining.rules import rules_of
 from signalbox.transcripts.reader import parse_transcript
 from signalbox.transcripts.skill_runs import skill_uses_of
 from signalbox.transcripts.turns import turns_of
@@ -126,7 +127,10 @@ def test_no_field_of_any_type_breaks_the_reader_or_costs_the_next_turn(data, noi
     content = jsonl(records) + noise + b"\n" + jsonl(exchange("Last?", "Last."))
     transcript = parse_transcript(io.BytesIO(content))
     found = [use.skill for use in skill_uses_of(transcript.events)]
-    found += [seen.model_dump_json() for seen in Miner(transcript, {}, at(0)).observations()]
+    found += [
+        seen.model_dump_json()
+        for seen in Miner(transcript, Setting(rules_of(), "", {}, at(0))).findings()
+    ]
     found += [turn.text for turn in turns_of(transcript.events)]
     assert b"\0" not in "".join(found).encode()
     assert found[-1] == f"Q: Last?\n\nA: {long('Last.')}"

@@ -33,9 +33,8 @@ window = "7d"
 
 def agents_of(project: Path, history: Iterable[Path]) -> list[Agent]:
     """Claude Code, and the others that the project has files for or transcripts of."""
-    begun = filter(
-        None, (read_transcript(path, _LINES_TO_TELL_BY) for path in history if not parent_of(path))
-    )
+    files = (path for path in history if path.suffix == ".jsonl" and not parent_of(path))
+    begun = filter(None, (read_transcript(path, _LINES_TO_TELL_BY) for path in files))
     names = {claude_code.AGENT.name, *(transcript.agent for transcript in begun)}
     return [agent for name, agent in AGENTS.items() if name in names or agent.is_used_in(project)]
 

@@ -81,6 +81,7 @@ def suggestions_(dimension: Dimension = None, limit: Limit = 10, as_json: Json =
 def review(as_json: Json = False) -> None:
     """List the groups and requests that wait for a person, and how to settle each."""
     from signalbox.cycle.queries import last_report
+    from signalbox.mining.problems import set_aside
     from signalbox.mining.requests import requests_of
     from signalbox.triage.entry_queries import unregistered
 
@@ -89,6 +90,7 @@ def review(as_json: Json = False) -> None:
     waiting = unregistered(home, report).to_review if report else []
     with home.store.read() as db:
         requests = requests_of(home, db)
+        waiting = [*waiting, *set_aside(home, db)]
     show([*waiting, *requests], as_json, lambda _: group_output.print_reviews(waiting, requests))
 
 

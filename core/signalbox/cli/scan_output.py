@@ -37,6 +37,8 @@ class ScanPrinter:
             warn(f"{unread.source} was not read: {unread.reason}.")
         if len(result.unread) > _UNREAD_SHOWN:
             warn(f"Nor were {len(result.unread) - _UNREAD_SHOWN:,} more. `--json` lists them all.")
+        for gap in result.not_understood:
+            warn(gap)
         say(_what_was_read(self._home, result), "bold")
         for change, heading in _CHANGES.items():
             changed = [p for p in result.patterns if p.change == change]
@@ -46,7 +48,8 @@ class ScanPrinter:
     def print_rest(self, result: ScanResult) -> None:
         requests = result.requests if self._everything else result.requests[:_REQUESTS_SHOWN]
         print_requests(requests)
-        self._hidden += len(result.requests) - len(requests)
+        if len(requests) < len(result.requests):
+            say("     For more, the likeliest first: signalbox groups review")
         untold = [pattern for pattern in result.patterns if pattern.entry_id not in self._told]
         going_on = [p for p in untold if not p.stopped and p.status != "wont-fix"]
         self._print_problems("Still happening", going_on)
@@ -89,6 +92,8 @@ def _what_was_read(home: Home, result: ScanResult) -> str:
     from signalbox.transcripts.sources import title_of, titles
 
     others = f" Left out {result.left_out:,} of other projects." if result.left_out else ""
+    if not result.transcripts and (result.unread or result.not_understood):
+        return "No transcript could be read."
     if not result.transcripts:
         return (
             f"No transcript of {home.path} was found.{others} Signalbox reads those that "

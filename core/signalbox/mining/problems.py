@@ -9,6 +9,7 @@ from signalbox.detection.patterns import group_pattern
 from signalbox.home import Home
 from signalbox.mining.rules import rules_of
 from signalbox.mining.stopped import severity_of, why_stopped
+from signalbox.model import time
 from signalbox.model.actor import SIGNALBOX
 from signalbox.model.entry import MAX_EXAMPLES, Entry, Move, Severity, Status, group_subject
 from signalbox.model.group import Group, Occurrence, Tier
@@ -20,6 +21,8 @@ from signalbox.registry import evidence as counting
 from signalbox.registry import lifecycle, writes
 from signalbox.repository.checkout import Checkout
 from signalbox.store import Connection, entries, evidence, groups, observations, registry_files
+
+ORDINARY = "A model took this for ordinary work."
 
 _MOST_FINGERPRINTS = 200
 
@@ -87,6 +90,18 @@ def patterns_in(home: Home, db: Connection, span: Span) -> Iterator[Pattern]:
             yield problem.as_pattern(PatternState.KNOWN, recent)
         elif len({one.run_id for one in recent}) >= max(problem.threshold - 1, 2):
             yield problem.as_pattern(PatternState.MONITORING, recent)
+
+
+def set_aside(home: Home, db: Connection) -> list[Pattern]:
+    """Return the failures that recur, and that a model took for ordinary work."""
+    found, patterns = observations.occurrences(db, time.now()), []
+    for group in groups.get(db, found).values():
+        threshold = home.settings.thresholds.of(group.dimension) or 0
+        window = Windows(home.settings.transcripts.window)
+        problem = Problem(group, None, found[group.group_id], window, threshold)
+        if group.review == ORDINARY and problem.recurs():
+            patterns.append(problem.as_pattern(PatternState.NEEDS_REVIEW, problem.occurrences))
+    return patterns
 
 
 def raise_problems(home: Home, as_of: datetime, checkout: Checkout) -> list[Entry]:

@@ -168,11 +168,11 @@ def _for_a_script(worked: Observation, command: str, names: list[str]) -> str:
 def _for_a_program(name: str, worked: Observation) -> str | None:
     """Only the words that stand for the program, without what it was given that time."""
     step = _step(worked)
-    failed = next((s for s in steps_of(worked.call or "") if name in s.arguments), None)
+    failed = next((s for s in steps_of(worked.call or "") if name in s.words), None)
     if not step or not failed:
         return None
-    given = failed.arguments[failed.arguments.index(name) + 1 :]
-    runner = list(takewhile(lambda word: word not in given, step.arguments))
+    given = failed.words[failed.words.index(name) + 1 :]
+    runner = list(takewhile(lambda word: word not in given, step.words))
     if same := [place for place, word in enumerate(runner) if name in word]:
         runner = runner[: same[0] + 1]
     if not runner:

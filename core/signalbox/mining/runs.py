@@ -9,7 +9,16 @@ from signalbox.mining.messages import messages_in, title_of
 from signalbox.mining.paths import paths_used
 from signalbox.mining.shell import main_steps
 from signalbox.model.observation import ObservedRun, Tokens, mark_of
-from signalbox.transcripts.events import CallStatus, Interrupted, Responded, ToolKind, Transcript
+from signalbox.transcripts.events import (
+    Call,
+    CallStatus,
+    Event,
+    Interrupted,
+    PersonSaid,
+    Responded,
+    ToolKind,
+    Transcript,
+)
 from signalbox.transcripts.skill_runs import total_tokens
 
 
@@ -17,10 +26,14 @@ def mine_run(
     parts: Sequence[Transcript], setting: Setting, *, run_id: str, workspace: str
 ) -> ObservedRun:
     times = [at for part in parts for at in part.times] or [setting.fallback]
-    calls = [call for part in parts for call in part.calls]
-    events = [event for part in parts for event in part.events]
+    # What a fork copied was spent, and is counted, in the session that it left.
+    events = [event for part in parts for event in part.events[part.copied :]]
+    calls = [e for e in events if isinstance(e, Call) and e.kind is not ToolKind.HOOK]
+    copies = {_source_id(event) for part in parts for event in part.events[: part.copied]}
     found = [seen for part in parts for seen in Miner(part, setting).findings()]
     found += [seen for part in parts for seen in messages_in(part, setting)]
+    found = [seen.but(is_copy=True) if seen.source_id in copies else seen for seen in found]
+    told = total_tokens(e for e in events if isinstance(e, Responded)) or Tokens()
     refused = sum(call.status is CallStatus.REFUSED for call in calls)
     return ObservedRun(
         run_id=run_id,
@@ -33,11 +46,17 @@ def mine_run(
         failed=sum(call.status is CallStatus.FAILED for call in calls),
         stepped_in=refused + sum(isinstance(event, Interrupted) for event in events),
         title=title_of(parts[0], setting),
-        tokens=total_tokens(e for e in events if isinstance(e, Responded)) or Tokens(),
+        tokens=Tokens.total([told, *(part.other_tokens for part in parts)]),
         skills=tuple(sorted(set(setting.skills.values()))),
         used=tuple(sorted(map(mark_of, set(_used(parts, setting.root))))),
         observations=tuple(found),
     )
+
+
+def _source_id(event: Event) -> str | None:
+    if isinstance(event, Call):
+        return event.call_id
+    return event.event_id if isinstance(event, PersonSaid) else None
 
 
 def _used(parts: Sequence[Transcript], root: str) -> Iterator[str]:

@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Sequence
+from datetime import datetime
 from itertools import groupby
 
 from signalbox.home import Home
@@ -42,7 +43,7 @@ def store_runs(
             {} if moving else {one.seen.key: one.run_id for one in before if one.seen.mined_by}
         )
         found = [o for o in found if holders.setdefault(o.seen.key, o.run_id) == o.run_id]
-        found = _less_those_told_before(db, workspace, found)
+        found = _less_copies(db, workspace, _less_those_told_before(db, workspace, found))
         observed_runs.drop(db, _replaced(db, before, found))
         kept = [one for one in found if one.seen.kind is not CauseKind.ORDINARY]
         observed_runs.save(db, kept)
@@ -89,6 +90,25 @@ def _less_those_told_before(
         for one in found
         if len(one.seen.source_id) < UNIQUE_ID_LENGTH
         or keys[one.run_id, one.seen.source_id, one.seen.text_id] <= {one.seen.key}
+    ]
+
+
+def _less_copies(
+    db: Connection, workspace: str, found: list[StoredObservation]
+) -> list[StoredObservation]:
+    """A fork of a fork no longer has the original's key, but its time and content are the same."""
+
+    def moment(seen: Observation) -> tuple[datetime, str]:
+        return seen.at, seen.output if seen.kind is CauseKind.CORRECTION else seen.source_id
+
+    first: dict[tuple[datetime, str], Observation] = {}
+    for one in [*observed_runs.at_moments(db, workspace, [one.seen for one in found]), *found]:
+        first.setdefault(moment(one.seen), one.seen)
+    return [
+        one
+        for one in found
+        for known in [first[moment(one.seen)]]
+        if known.key == one.seen.key or not (known.is_copy or one.seen.is_copy)
     ]
 
 

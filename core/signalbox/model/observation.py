@@ -92,6 +92,10 @@ class Tokens(NamedTuple):
         """All of them, with cache reads at a tenth, which is about what they are charged."""
         return self.input + self.output + self.cache_creation + self.cache_read // 10
 
+    @classmethod
+    def total(cls, counts: Iterable["Tokens"]) -> "Tokens":
+        return cls(*map(sum, zip(*counts, strict=True)))
+
 
 class Reading(Value):
     """One way to name a failure."""
@@ -121,6 +125,8 @@ class Observation(Reading):
     """Its other readings. Whichever most transcripts share is taken."""
     mined_by: str = ""
     """A digest of the rules that read it."""
+    is_copy: bool = False
+    """Whether a fork copied it from the session that it left."""
     skill: str | None = None
     call: str | None = None
     folder: str = ""

@@ -49,7 +49,8 @@ _IN_ANNOTATIONS = (
 )
 _CALLED_CODE = r"(?i) (?:annotat|decorat|directive|macro|attribute|at-rule|tag\b|scope|package)"
 _FILE_OR_MEMBER = (
-    r"[\w.-]+\.(?:json|md|txt|ya?ml|xml|[jt]sx?|py|go|csv|png|svg|jpe?g|gif|webp)"
+    r"[\w.-]+\.(?:json|mdx?|txt|ya?ml|toml|xml|[cm]?[jt]sx?|py|go|rs|rb|java|sh|css|html|sql)"
+    r"|[\w.-]+\.(?:csv|png|svg|jpe?g|gif|webp)|\w+file|AGENTS|CLAUDE|README|src|docs|tests?"
     r"|(?:app|router|pytest|mock|functools|click|typing)\.[\w.]+|(?:ts|agent)-[\w-]+"
     r"|v\d[\w.-]*"
 )

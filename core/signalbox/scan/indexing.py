@@ -1,6 +1,5 @@
 """Working off what the hook spooled, and importing existing transcripts."""
 
-import os
 from contextlib import AbstractContextManager
 from itertools import groupby
 from pathlib import Path
@@ -15,7 +14,8 @@ from signalbox.recall.search import workspace_of
 from signalbox.recall.vectors import embed_pending, has_backlog
 from signalbox.scan.reading import Indexed, index_files
 from signalbox.store import transcripts
-from signalbox.transcripts.files import locate, recent_subagents_beside, transcripts_to_scan
+from signalbox.transcripts.files import exists, locate, recent_subagents_beside, transcripts_to_scan
+from signalbox.transcripts.gaps import described
 
 _WATCHED = 20
 
@@ -53,7 +53,7 @@ def import_transcripts(
         first_finding_at=min(done.findings, default=None),
         left_out=found.left_out,
         unread=tuple(done.unread),
-        warnings=(*_warnings(done), *read_what_waits(home, progress)),
+        warnings=(*_warnings(done), *described(done.gaps), *read_what_waits(home, progress)),
     )
 
 
@@ -93,7 +93,7 @@ def _look_again(home: Home, progress: Progress) -> list[str]:
         marks = transcripts.worth_a_look(db, home.clone, _WATCHED)
     warnings = []
     for workspace, its in groupby(marks, key=lambda mark: mark.workspace):
-        paths = [Path(mark.path) for mark in its if os.path.isfile(mark.path)]
+        paths = [Path(mark.path) for mark in its if exists(Path(mark.path))]
         warnings += _warnings(index_files(home, paths, workspace, progress))
     return warnings
 

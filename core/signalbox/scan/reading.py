@@ -30,10 +30,12 @@ from signalbox.recall.names import storable
 from signalbox.skills.log import record_observed
 from signalbox.store import Connection, items, transcripts
 from signalbox.store.transcripts import TranscriptMark
+from signalbox.transcripts import files
 from signalbox.transcripts.files import parent_of, stamp_of, subagents_of
-from signalbox.transcripts.reader import UnknownFormatError
-from signalbox.transcripts.sessions import Session, read_session
+from signalbox.transcripts.gaps import gap_in
+from signalbox.transcripts.sessions import Lineage, Session, read_session
 from signalbox.transcripts.skill_runs import SkillUse, skill_uses_of
+from signalbox.transcripts.sources.base import UnknownFormatError
 from signalbox.transcripts.turns import masked, turns_of
 
 _ROWS_AT_ONCE = 1_000
@@ -50,6 +52,8 @@ class Indexed:
     findings: list[datetime] = field(default_factory=list)
     """When each new one was met."""
     unread: list[Rejected] = field(default_factory=list)
+    gaps: list[str] = field(default_factory=list)
+    """One for each transcript that was understood only in part."""
     warnings: list[str] = field(default_factory=list)
 
 
@@ -75,14 +79,17 @@ def index_files(
     """Without `with_turns`, they stay owed, and whoever next finishes indexing adds them."""
     done, batch, rows = Indexed(), [], 0
     marks, rules = _bookmarks(home, paths, workspace), rules_of(home.path)
+    lineage = Lineage(list(marks))
     for number, (path, mark) in enumerate(marks.items()):
         progress("Reading transcripts", number, len(marks))
         try:
-            taken = _take(path, mark, rules, with_turns, since)
+            taken = _take(path, mark, rules, lineage, with_turns, since)
         except Exception as error:  # No format is stable, and one file must not stop the rest.
             done.unread.append(Rejected(source=storable(str(path)), reason=_why_unread(error)))
             continue
-        done.run_ids.update(filter(None, [(taken.mark if taken else mark).run_id]))
+        latest = taken.mark if taken else mark
+        done.run_ids.update(filter(None, [latest.run_id]))
+        done.gaps += filter(None, [latest.gap])
         if taken:
             batch.append(taken)
             rows += 1 + len(taken.turns) + (len(taken.run.observations) if taken.run else 0)
@@ -117,7 +124,12 @@ def _bookmarks(home: Home, paths: Sequence[Path], workspace: str) -> dict[Path, 
 
 
 def _take(
-    path: Path, mark: TranscriptMark, rules: Rulebook, with_turns: bool, since: datetime | None
+    path: Path,
+    mark: TranscriptMark,
+    rules: Rulebook,
+    lineage: Lineage,
+    with_turns: bool,
+    since: datetime | None,
 ) -> _Taken | None:
     subagents = subagents_of(path)
     stamp = stamp_of([path, *subagents])
@@ -125,16 +137,21 @@ def _take(
     to_mine, to_index = mark.mined != mined, with_turns and mark.stamp != stamp
     if mark.forgotten or not (to_mine or to_index):
         return None
-    modified = datetime.fromtimestamp(path.stat().st_mtime, UTC)
+    modified = datetime.fromtimestamp(files.modified(path), UTC)
     if not (session := read_session(path, subagents)):
         return None
     if since and max(session.main.times, default=modified) < since:
         return None
+    lineage.settle(session.main)
     run, skill_runs = _mined(session, mark, rules, modified) if to_mine else (None, {})
     turns = list(_turns(session, mark, modified)) if to_index else []
     run_id = session.run_id if any(part.events for part in session.parts.values()) else None
     mark = mark._replace(
-        stamp=stamp if with_turns else mark.stamp, mined=mined, run_id=run_id, indexed_at=now()
+        stamp=stamp if with_turns else mark.stamp,
+        mined=mined,
+        run_id=run_id,
+        indexed_at=now(),
+        gap=gap_in(session.main),
     )
     return _Taken(mark, run if run_id else None, skill_runs, turns, session.main.is_subagent)
 

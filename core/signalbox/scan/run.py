@@ -26,6 +26,7 @@ from signalbox.scan.reading import Indexed, index_files
 from signalbox.scan.steps import raise_and_verify, regroup
 from signalbox.store import entries, observations, observed_runs, outbox, pins, state
 from signalbox.transcripts.files import Found
+from signalbox.transcripts.gaps import described
 
 _LAST_SCAN = "last_scan"
 
@@ -113,6 +114,7 @@ def _result(home: Home, read: Indexed, workspace: str, since: datetime | None) -
         calls=sum(tally.calls for tally in tallies),
         failed_calls=sum(tally.failed for tally in tallies),
         unread=tuple(read.unread),
+        not_understood=tuple(described(read.gaps)),
         patterns=tuple(one for one in problems if not since or one.last_seen >= since),
     )
 

@@ -87,6 +87,14 @@ def with_keys(db: Connection, workspace: str, keys: Iterable[str]) -> list[Store
     ]
 
 
+def at_moments(
+    db: Connection, workspace: str, like: Sequence[Observation]
+) -> list[StoredObservation]:
+    """Return those that have the time of one of these."""
+    moments = batches({seen.at for seen in like})
+    return [one for its in moments for one in read(db, _o.workspace == workspace, _o.at.in_(its))]
+
+
 def of_runs(db: Connection, workspace: str, run_ids: Iterable[str]) -> list[StoredObservation]:
     found = (read(db, _o.run_id.in_(batch)) for batch in batches(run_ids))
     return [one for stored in found for one in stored if one.workspace == workspace]

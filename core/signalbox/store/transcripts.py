@@ -25,6 +25,7 @@ class TranscriptMark(NamedTuple):
     mined: str | None = None
     run_id: str | None = None
     forgotten: bool = False
+    gap: str | None = None
 
 
 def bookmarks(db: Connection, transcript_ids: Iterable[str]) -> dict[str, TranscriptMark]:
@@ -79,6 +80,21 @@ def turns_outside(db: Connection, mark: TranscriptMark, item_ids: Iterable[str])
     query = select(items.c.item_id).where(items.c.thread != mark.transcript_id)
     found = (db.scalars(query.where(items.c.item_id.in_(batch))) for batch in batches(item_ids))
     return {item_id for ids in found for item_id in ids}
+
+
+def gaps(db: Connection, home: str) -> list[str]:
+    t = transcripts.c
+    return list(db.scalars(select(t.gap).where(t.home == home, t.gap.is_not(None))))
+
+
+def of_run(db: Connection, home: str, run_id: str) -> list[TranscriptMark]:
+    query = select(transcripts).where(transcripts.c.home == home, transcripts.c.run_id == run_id)
+    return [TranscriptMark(**row._asdict()) for row in db.execute(query.order_by("path"))]
+
+
+def read_by(db: Connection, home: str) -> list[TranscriptMark]:
+    query = select(transcripts).where(transcripts.c.home == home)
+    return [TranscriptMark(**row._asdict()) for row in db.execute(query)]
 
 
 def unknown_tools(db: Connection) -> list[str]:

@@ -66,7 +66,9 @@ class ToolKind(StrEnum):
 
 class CallStatus(StrEnum):
     UNFINISHED = "unfinished"
-    """It has no result: it still runs, or was cancelled or interrupted."""
+    """No result could be read: it still runs, or the format has changed."""
+    CANCELLED = "cancelled"
+    """It was interrupted, or left to run in the background."""
     SUCCEEDED = "succeeded"
     FAILED = "failed"
     REFUSED = "refused"
@@ -106,9 +108,13 @@ class Transcript:
     agent: str
     session_id: str = ""
     """A subagent's is that of the session which started it."""
+    own_id: str = ""
+    """A subagent's own, where another subagent may name it as its parent."""
     is_subagent: bool = False
     folder: str = ""
     """Where the session started."""
+    folder_hash: str = ""
+    """The SHA-256 of that, for an agent that records nothing else."""
     repository_url: str = ""
     commit: str = ""
     branch: str = ""
@@ -118,6 +124,14 @@ class Transcript:
     unknown_records: int = 0
     """Those of a type that its reader has never heard of."""
     events: list[Event] = field(default_factory=list)
+    copied: int = 0
+    """How many of the first events a fork has copied from the session that it left."""
+    other_tokens: Tokens = field(default_factory=Tokens)
+    """Those that are told only as a total, and so belong to no response."""
+
+    def count(self, is_known: bool) -> None:
+        self.records += 1
+        self.unknown_records += not is_known
 
     @property
     def calls(self) -> list[Call]:

@@ -1,6 +1,7 @@
 """Finds transcript files, and tells which of them make up one session."""
 
 import os
+import re
 import time
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
@@ -9,9 +10,13 @@ from typing import NamedTuple
 
 from signalbox.errors import NotFoundError
 from signalbox.transcripts.projects import Project
-from signalbox.transcripts.sources import SOURCES, titles
+from signalbox.transcripts.sources import SOURCES, opencode_store, titles
+from signalbox.transcripts.sources.base import UnknownFormatError
 
 _RECENT_SECONDS = 86400
+_A_TRANSCRIPT = re.compile(r".*\.jsonl(?:\.zst)?|opencode[\w.-]*\.db")
+# Most JSON files beside transcripts are something else. OpenCode's and Gemini's begin like this.
+_A_DOCUMENT = re.compile(rb'(?s)[^{]{0,9}\{\s*"(?:info":\s*\{.*"ses_|sessionId".*"projectHash")')
 
 
 class Found(NamedTuple):
@@ -53,7 +58,7 @@ def transcripts_of_project(folder: Path) -> list[Path]:
     """Return those that this machine's agents began in the project or in one of its worktrees."""
     project = Project(folder)
     near = transcripts_under(p for source in SOURCES for p in source.stored_near(project.folders))
-    return [path for path in near if project.has(parent_of(path) or path)]
+    return [path for path in near if path.suffix == ".db" or project.has(parent_of(path) or path)]
 
 
 def parent_of(path: Path) -> Path | None:
@@ -88,14 +93,20 @@ def locate(path: Path) -> Path | None:
     return next((other for other in elsewhere if other.is_file()), None)
 
 
-def stamp_of(paths: Iterable[Path]) -> str:
+def exists(path: Path) -> bool:
+    return os.path.isfile(path) or opencode_store.holds(path)
+
+
+def stamp_of(paths: Sequence[Path]) -> str:
     """Return a text that changes whenever one of the files does."""
+    if opencode_store.holds(paths[0]):
+        return opencode_store.stamp_of(paths[0])
     return " ".join(f"{status.st_size}:{status.st_mtime_ns}" for status in map(os.stat, paths))
 
 
 def modified(path: Path) -> float:
     with suppress(OSError):
-        return path.stat().st_mtime
+        return (path.parent if opencode_store.holds(path) else path).stat().st_mtime
     return 0
 
 
@@ -105,10 +116,20 @@ def _oldest_first(paths: Iterable[Path]) -> list[Path]:
 
 
 def _files_under(place: Path) -> Iterator[Path]:
-    if place.is_file():
-        yield place
-    for folder, _, names in os.walk(place):
-        paths = (Path(folder, name) for name in names if name.lower().endswith(".jsonl"))
-        yield from (
-            path.resolve() if path.is_symlink() else path for path in paths if path.is_file()
-        )
+    walked = (Path(folder, name) for folder, _, names in os.walk(place) for name in names)
+    for path in [place] if place.is_file() else filter(_may_be_a_transcript, walked):
+        real = path.resolve() if path.is_symlink() else path
+        try:
+            yield from opencode_store.sessions_in(real) if path.suffix == ".db" else [real]
+        except UnknownFormatError:
+            yield real  # Reading it will name the cause.
+
+
+def _may_be_a_transcript(path: Path) -> bool:
+    name = path.name.lower()
+    if name.endswith(".json"):
+        with suppress(OSError):
+            if path.is_file():
+                with path.open("rb") as file:
+                    return _A_DOCUMENT.match(file.read(400)) is not None
+    return _A_TRANSCRIPT.fullmatch(name) is not None and path.is_file()

@@ -4,6 +4,7 @@ import os
 import re
 from contextlib import suppress
 from functools import cached_property
+from hashlib import sha256
 from pathlib import Path
 
 from signalbox.errors import InvalidInputError
@@ -29,8 +30,11 @@ class Project:
         """Whether the session in this transcript was one of the project's."""
         with suppress(OSError, InvalidInputError):
             for lines in _LINES_TO_FIND_THE_FOLDER:
-                if (start := read_transcript(path, lines)) and start.folder:
+                start = read_transcript(path, lines)
+                if start and start.folder:
                     return self._began_here(start) or self._was_moved_here(path, start)
+                if start and start.folder_hash:
+                    return start.folder_hash in map(_hashed, self.folders)
         return False
 
     def keeps_in(self, path: Path) -> bool:
@@ -88,3 +92,7 @@ def _is_part_of(start: Path, project: Path) -> bool:
 def _plain(url: str) -> str:
     """Return a remote's host and path, which are the same over HTTPS and SSH."""
     return re.sub(r"^\w+://|[^/@]*@|\.git/?$", "", url.lower()).replace(":", "/").rstrip("/")
+
+
+def _hashed(folder: Path) -> str:
+    return sha256(os.fsencode(folder)).hexdigest()

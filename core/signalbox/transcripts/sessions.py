@@ -3,15 +3,16 @@
 from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass
+from functools import cached_property
 from pathlib import Path
 
 import orjson
 
 from signalbox.model.base import stable_id
 from signalbox.transcripts.events import AgentSaid, Call, Event, Responded, Transcript
-from signalbox.transcripts.reader import UnknownFormatError, read_transcript
+from signalbox.transcripts.reader import read_transcript
 from signalbox.transcripts.sources import claude_code
-from signalbox.transcripts.sources.base import record_in, text_in
+from signalbox.transcripts.sources.base import UnknownFormatError, record_in, text_in
 
 
 @dataclass(frozen=True)
@@ -44,6 +45,24 @@ class Session:
         return [event for part in own for event in part.events if isinstance(event, Responded)]
 
 
+class Lineage:
+    """Finds the session above a subagent, where that names only the subagent that started it."""
+
+    def __init__(self, paths: Sequence[Path]) -> None:
+        self._paths = paths
+
+    def settle(self, transcript: Transcript) -> None:
+        seen = {transcript.own_id}
+        while transcript.is_subagent and transcript.own_id and transcript.session_id not in seen:
+            seen.add(above := transcript.session_id)
+            transcript.session_id = self._parents.get(above, above)
+
+    @cached_property
+    def _parents(self) -> dict[str, str]:
+        starts = filter(None, (_read(path, most_lines=1) for path in self._paths))
+        return {start.own_id: start.session_id for start in starts if start.is_subagent}
+
+
 def read_session(path: Path, subagent_paths: Sequence[Path]) -> Session | None:
     """Raises `UnknownFormatError` and `OSError`. None if nothing has been written yet."""
     main = read_transcript(path)
@@ -58,9 +77,9 @@ def read_session(path: Path, subagent_paths: Sequence[Path]) -> Session | None:
     return Session(path, main, subagents)
 
 
-def _read(path: Path) -> Transcript | None:
-    with suppress(FileNotFoundError, UnknownFormatError):
-        return read_transcript(path)
+def _read(path: Path, most_lines: int | None = None) -> Transcript | None:
+    with suppress(OSError, UnknownFormatError):
+        return read_transcript(path, most_lines)
     return None
 
 

@@ -52,8 +52,8 @@ def total_tokens(responses: Iterable[Responded]) -> Tokens | None:
     for response in responses:
         if response.tokens:
             told.setdefault(response.response_id, []).append(response.tokens)
-    largest = [map(max, zip(*counts, strict=True)) for counts in told.values()]
-    return Tokens(*map(sum, zip(*largest, strict=True))) if largest else None
+    largest = [Tokens(*map(max, zip(*counts, strict=True))) for counts in told.values()]
+    return Tokens.total(largest) if largest else None
 
 
 def skill_uses_of(events: Sequence[Event], delegated: Delegated = lambda _: ()) -> list[SkillUse]:

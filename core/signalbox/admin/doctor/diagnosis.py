@@ -77,6 +77,7 @@ def _checks(
     yield "store", failed if settings and no_store else unless(no_settings, local.check_store)
     yield "cycles", unless(no_store, local.check_cycles)
     yield "registry", unless(no_store, local.check_registry)
+    yield "transcripts", unless(no_store, local.check_transcripts)
     yield "model", unless(no_network, services.check_model)
     yield "github", unless(no_network, services.check_repository)
     yield "judge", unless(no_network, services.check_judge)

@@ -19,7 +19,8 @@ from signalbox.paths import SETTINGS_FILE
 from signalbox.registry import files
 from signalbox.registry.mirror import folder
 from signalbox.registry.queries import file_problems
-from signalbox.store import backup, sources
+from signalbox.store import backup, sources, transcripts
+from signalbox.transcripts.gaps import described
 
 _LITTLE_SPACE = 500 * 1024**2
 _OVERDUE = timedelta(days=1)
@@ -100,3 +101,12 @@ def check_forwarding(home: Home) -> CheckResult:
     if not home.settings.remote.url:
         return CheckResult(Health.OFF, "No team server is set.")
     return CheckResult(Health.OK, "Nothing waits to be sent to the team's server.")
+
+
+def check_transcripts(home: Home) -> CheckResult:
+    with home.store.read() as db:
+        gaps = described(transcripts.gaps(db, home.clone))
+    if not gaps:
+        return CheckResult(Health.OK, "Every transcript that was read was understood.")
+    advice = "Upgrade Signalbox and scan again. If that does not help, report the agent's version."
+    return CheckResult(Health.WARNING, " ".join(gaps), advice)

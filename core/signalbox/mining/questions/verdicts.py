@@ -7,6 +7,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from signalbox.home import Home
+from signalbox.mining.problems import ORDINARY
 from signalbox.mining.questions.answer import NamedProblem, Problems
 from signalbox.model import time
 from signalbox.model.actor import JUDGE
@@ -18,8 +19,6 @@ from signalbox.registry import writes
 from signalbox.registry.lifecycle import is_untouched
 from signalbox.store import Connection, candidates, entries, groups, observations, state
 from signalbox.store.observed_runs import UNSETTLED
-
-ORDINARY = "A model took this for ordinary work."
 
 
 class _Judged(NamedTuple):

@@ -43,6 +43,7 @@ observations = Table(
     Column("body", Text, nullable=False),  # The `Observation` as JSON.
     Index("observations_by_text", "text_id", "at"),
     Index("observations_by_run", "run_id"),
+    Index("observations_by_time", "workspace", "at"),
 )
 
 remedies = Table(

@@ -100,6 +100,8 @@ transcripts = Table(
     Column("run_id", Text),
     Column("indexed_at", Instant, nullable=False),
     Column("forgotten", Boolean, nullable=False),
+    Column("gap", Text),  # Counts of what its reader did not understand, if that was much.
+    Index("transcripts_by_run", "run_id"),
     Index("transcripts_by_home", "home", "indexed_at"),
     Index("transcripts_by_workspace", "workspace", "indexed_at"),
 )

@@ -1,9 +1,9 @@
 """The agents whose transcripts can be read. A new one is one file here and one row below."""
 
 from signalbox.model.words import listed
-from signalbox.transcripts.sources import claude_code, codex, copilot
+from signalbox.transcripts.sources import claude_code, codex, copilot, gemini, opencode
 
-SOURCES = (claude_code.SOURCE, codex.SOURCE, copilot.SOURCE)
+SOURCES = (claude_code.SOURCE, codex.SOURCE, copilot.SOURCE, opencode.SOURCE, gemini.SOURCE)
 
 
 def title_of(agent: str) -> str:

@@ -1,10 +1,15 @@
 """What a source offers, and how it reads fields. No format is stable, so any may be of any type."""
 
+import re
 from collections.abc import Callable, Iterable, Sequence
+from contextlib import suppress
 from datetime import UTC, datetime
 from pathlib import Path
 from typing import Any, NamedTuple
 
+import orjson
+
+from signalbox.errors import InvalidInputError
 from signalbox.privacy import mask_secrets_in
 from signalbox.recall.names import storable
 from signalbox.transcripts.events import Transcript
@@ -15,6 +20,7 @@ _MOST_TOKENS = 10**8
 _LONGEST_NAME = 200
 _LONGEST_ARGUMENT = 120
 UNIQUE_ID_LENGTH = 16
+PATCHED = re.compile(r"^\*\*\* \w+ File: (.+)", re.MULTILINE)
 
 
 class Source(NamedTuple):
@@ -27,6 +33,12 @@ class Source(NamedTuple):
     """Where this machine's agent keeps transcripts that may have started in these folders."""
     is_among_projects: Callable[[Path, Path], bool]
     """Whether a file lies in such a store, and the folder that was named holds other projects'."""
+    complete: Callable[[Transcript, Path], None] | None = None
+    """Fills in what only the place of the file tells."""
+
+
+class UnknownFormatError(InvalidInputError):
+    """The file is no transcript that Signalbox can read."""
 
 
 def text_in(value: object) -> str:
@@ -66,6 +78,19 @@ def time_in(record: Record) -> datetime | None:
     if not 2020 <= moment.year < 2050:
         return None  # Its clock was not set.
     return moment.astimezone(UTC) if moment.tzinfo else moment.replace(tzinfo=UTC)
+
+
+def time_from_milliseconds(value: object) -> datetime | None:
+    if isinstance(value, int | float) and 1.5e12 < value < 2.5e12:
+        return datetime.fromtimestamp(value / 1000, UTC)
+    return None
+
+
+def decoded(value: object) -> Record:
+    """Return the object that a field holds, as JSON text or as it is."""
+    with suppress(orjson.JSONDecodeError):
+        return record_in(orjson.loads(value) if isinstance(value, str | bytes) else value)
+    return {}
 
 
 def arguments_in(given: Record) -> str:

@@ -12,6 +12,7 @@ from signalbox.transcripts.events import (
     AgentSaid,
     Call,
     CallStatus,
+    Interrupted,
     PersonSaid,
     Responded,
     SkillStarted,
@@ -40,6 +41,12 @@ _TOOLS = {
     "NotebookEdit": (ToolKind.EDIT, "notebook_path"),
 }
 _SIDE_LINES = ("summary", "file-history-snapshot", "queue-operation")
+_LINES = frozenset(
+    """
+    user assistant system attachment progress last-prompt pr-link permission-mode mode ai-title
+    custom-title agent-name agent-color agent-setting tag worktree-state bridge-session
+    """.split()
+).union(_SIDE_LINES)
 _WRAPPER = re.compile(
     r"<(system-reminder|command-(?:name|message|args)|local-command-\w+|bash-(?:input|stdout|stderr)"
     r"|task-notification|teammate-message|ide_\w+|[\w-]+-hook)(?: [^<>]*)?>.*?(?:</\1>|\Z)",
@@ -47,7 +54,8 @@ _WRAPPER = re.compile(
 )
 _COMMAND = re.compile(r"<command-name>\s*/?([^<\s]{1,200})\s*</command-name>")
 _ARGUMENTS = re.compile(r"<command-args>(.*?)(?:</command-args>|\Z)", re.DOTALL)
-_NOT_TYPED = ("[Request interrupted by user", "Base directory for this skill:")
+_INTERRUPTED = "[Request interrupted by user"
+_NOT_TYPED = "Base directory for this skill:"
 _REFUSED = re.compile(r"(?:Error: )?(?:The user doesn't want to|User (?:rejected|denied))")
 _CANCELLED = re.compile(
     r"(?:<tool_use_error>)?(?:Sibling tool call errored|Cancelled: parallel|\[Request interrupted)"
@@ -66,7 +74,18 @@ class _Reader:
         self._stop_crashes: dict[str, Call] = {}
 
     def take(self, record: Record) -> None:
-        kind, message = record.get("type"), record_in(record.get("message"))
+        # A fork gives each copied line a new id. The old one tells that it is the same event.
+        original = record_in(record.get("forkedFrom")).get("messageUuid")
+        self._take(record | {"uuid": original} if original else record)
+        if original:
+            self.transcript.copied = len(self._events)
+
+    def _take(self, record: Record) -> None:
+        kind, message = text_in(record.get("type")), record_in(record.get("message"))
+        self.transcript.count(
+            kind in _LINES and (bool(message) or kind not in ("user", "assistant"))
+        )
+        self.transcript.version = self.transcript.version or name_in(record.get("version"))
         if kind == "attachment":
             self._attachment(record, record_in(record.get("attachment")))
         elif kind == "system" and record.get("subtype") == "stop_hook_summary":
@@ -76,6 +95,7 @@ class _Reader:
         transcript = self.transcript
         if not transcript.session_id:
             transcript.is_subagent = record.get("isSidechain") is True
+            transcript.branch = name_in(record.get("gitBranch"))
         transcript.session_id = name_in(record.get("sessionId")) or transcript.session_id
         transcript.folder = transcript.folder or text_in(record.get("cwd"))
         uuid = text_in(record.get("uuid")) or stable_id(record.get("timestamp"), message)
@@ -134,12 +154,18 @@ class _Reader:
             self._events.remove(start)
         if _REFUSED.match(output):
             call.finish(CallStatus.REFUSED, output.partition("the user said:")[2].strip(), at)
-        elif not _CANCELLED.match(output):
-            call.finish(CallStatus.FAILED, output, at)
+        else:
+            is_cancelled = _CANCELLED.match(output)
+            call.finish(CallStatus.CANCELLED if is_cancelled else CallStatus.FAILED, output, at)
 
     def _typed(self, uuid: str, at: datetime | None, text: str) -> None:
         if text.startswith("<local-command-std"):
             self._drop_own_command()
+        elif text.startswith(_INTERRUPTED):
+            calls = (event for event in reversed(self._events) if isinstance(event, Call))
+            last = next(calls, None) if "for tool use" in text[:50] else None
+            if not last or last.status is not CallStatus.REFUSED:  # A refusal counts once.
+                self._events.append(Interrupted(uuid, at))
         elif text.startswith("<command-") and (command := _COMMAND.search(text)):
             self._drop_own_command()
             arguments = _ARGUMENTS.search(text)

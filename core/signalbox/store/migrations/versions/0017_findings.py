@@ -28,6 +28,9 @@ def upgrade() -> None:
         op.add_column(
             "observed_runs", sa.Column(name, sa.Text(), nullable=False, server_default="")
         )
+    op.add_column("transcripts", sa.Column("gap", sa.Text()))
+    op.create_index("transcripts_by_run", "transcripts", ["run_id"])
+    op.create_index("observations_by_time", "observations", ["workspace", "at"])
     _convert_tool_failures(db)
     _release_unconfirmed_messages(db)
     for statement in (

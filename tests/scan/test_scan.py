@@ -6,13 +6,22 @@ import pytest
 
 from signalbox import Signalbox
 from signalbox.model.entry import EntryKind
+from signalbox.scan import reading
 from signalbox.scan.run import scan
 from signalbox.store import runs
-from signalbox.transcripts import index_files
+from signalbox.transcripts.files import Found
 from tests.support.git_repository import Git
 from tests.support.other_agents import codex, codex_ran, copilot, copilot_ran
 from tests.support.signals import at
-from tests.support.transcripts import exchange, human, jsonl, ran, write_sessions
+from tests.support.transcripts import (
+    exchange,
+    human,
+    jsonl,
+    ran,
+    stored_findings,
+    told,
+    write_sessions,
+)
 
 NO_LINT = 'npm error Missing script: "lint"'
 STUMBLES = [ran("npm run lint", NO_LINT, failed=True), ran("npm run check")]
@@ -87,7 +96,7 @@ def test_a_transcript_with_its_subagents_and_retries_is_one_run(box):
         box.write(f"projects/{name}.jsonl", jsonl(calls))
     found = box.json("scan", box.path / "projects")
     assert (found["transcripts"], found["failed_calls"], found["patterns"]) == (1, 5, [])
-    assert len(box.json("signals", "list")) == 1
+    assert len({seen.fingerprint for seen in stored_findings(box.home)}) == 1
 
 
 def test_since_leaves_out_older_sessions_without_remembering_them(box):
@@ -136,12 +145,36 @@ def test_observed_runs_stay_out_of_the_reported_figures(box):
     assert (box.entry().kind, box.entry().evidence.affected_skills) == (EntryKind.OBSERVED, ())
 
 
-def test_a_repeated_correction_is_offered_and_raised_only_when_confirmed(box):
-    wishes = ["Always use pnpm, never npm.", "Use pnpm, not npm!", "I told you: pnpm and never npm"]
-    [pattern] = box.json("scan", write_sessions(box, *([[human(w)]] for w in wishes)))["patterns"]
-    assert (pattern["state"], pattern["count"], box.entries()) == ("needs-review", 3, [])
-    box.json("groups", "confirm", pattern["group_id"])
+WISHES = ["Always use pnpm, never npm.", "Use pnpm, not npm!", "I told you: pnpm and never npm"]
+
+
+def test_a_request_is_offered_and_raised_only_when_confirmed(box):
+    repository(box)
+    found = box.json("scan", write_sessions(box, *map(told, WISHES)))
+    [request] = found["requests"]
+    assert (request["count"], found["patterns"], box.entries()) == (3, [], [])
+    box.json("groups", "confirm", request["group_id"], "--line", "Use pnpm for every package.")
     assert box.entry().evidence.signal_count == 3
+    [draft] = box.json("proposals", "list")
+    assert "+- Use pnpm for every package." in draft["diff"]
+
+
+def test_a_dismissed_request_stays_away_when_people_say_it_again(box):
+    [request] = box.json("scan", write_sessions(box, *map(told, WISHES)))["requests"]
+    box.json("groups", "dismiss", request["group_id"])
+    again = ["Never npm, always pnpm.", "Please use pnpm instead of npm", "pnpm only, not npm"]
+    found = box.json("scan", write_sessions(box, *map(told, again), day=2))
+    assert (found["requests"], box.entries()) == ([], [])
+
+
+def test_a_problem_stops_only_when_later_sessions_could_have_hit_it(box):
+    write_sessions(box, *[STUMBLES] * 3)
+    folder = write_sessions(box, *[[ran("ls")]] * 6, day=2)
+    assert [pattern["stopped"] for pattern in box.json("scan", folder)["patterns"]] == [False]
+    write_sessions(box, *[CLEAN] * 6, day=3)
+    [pattern] = box.json("scan", folder)["patterns"]
+    assert pattern["stopped"]
+    assert pattern["standing"] == "6 later transcripts could have hit it, and none did"
 
 
 def test_a_lost_database_raises_nothing_twice(box):
@@ -178,10 +211,10 @@ def test_a_path_that_a_longer_transcript_shows_to_exist_is_taken_back(box):
     sought = ran("/app/notes.md", "File does not exist.", failed=True, tool="Read")
     path = box.write("projects/t.jsonl", jsonl(sought))
     box.cli("scan", path)
-    assert len(box.json("signals", "list")) == 1
+    assert len(stored_findings(box.home)) == 1
     box.write("projects/t.jsonl", jsonl([*sought, *ran("/app/notes.md", tool="Read")]))
     box.cli("scan", path)
-    assert box.json("signals", "list") == []
+    assert stored_findings(box.home) == []
 
 
 def test_a_rescan_sees_an_entry_that_was_edited_in_its_file(box):
@@ -203,9 +236,9 @@ def test_a_rescan_sees_a_new_subagent(box):
 
 def test_a_file_that_trips_the_reader_is_named_and_the_rest_are_read(box, monkeypatch):
     odd, _ = sorted(write_sessions(box, CLEAN, CLEAN).iterdir())
-    read = index_files.read_session
+    read = reading.read_session
     monkeypatch.setattr(
-        index_files, "read_session", lambda path, *rest: {}[0] if path == odd else read(path, *rest)
+        reading, "read_session", lambda path, *rest: {}[0] if path == odd else read(path, *rest)
     )
-    found = scan(box.home, sorted(odd.parent.iterdir()))
+    found = scan(box.home, Found(sorted(odd.parent.iterdir())))
     assert (found.transcripts, [one.source for one in found.unread]) == (1, [str(odd)])

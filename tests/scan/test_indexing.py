@@ -4,13 +4,22 @@ from signalbox.agent import spool
 from signalbox.errors import NotFoundError, StoreError
 from signalbox.recall.actions import forget_transcripts
 from signalbox.recall.search import list_items, search, unknown_tools, waiting_events
+from signalbox.scan import reading
 from signalbox.scan.indexing import finish_indexing, import_transcripts
 from signalbox.signals.queries import list_signals
 from signalbox.store import transcripts
-from signalbox.transcripts import index_files
 from tests.support.box import TESTER
 from tests.support.signals import at
-from tests.support.transcripts import assistant, exchange, failing, human, jsonl, long, typed
+from tests.support.transcripts import (
+    assistant,
+    exchange,
+    failing,
+    human,
+    jsonl,
+    long,
+    stored_findings,
+    typed,
+)
 
 NO_JQ = "bash: jq: command not found"
 
@@ -56,7 +65,7 @@ def test_a_resumed_transcript_repeats_no_turn_run_or_blocker(any_box):
     stop(any_box, "s1.jsonl", content)
     stop(any_box, "s2.jsonl", content.replace(b'"s1"', b'"s2"') + jsonl(exchange("Next?", "Yes.")))
     assert len(history(any_box)) == 2
-    assert len(skill_rows(any_box)) == len(list_signals(any_box.home)) == 1
+    assert len(skill_rows(any_box)) == len(stored_findings(any_box.home)) == 1
 
 
 def test_a_rewritten_transcript_is_read_again(box):
@@ -70,9 +79,9 @@ def test_only_a_file_that_has_changed_is_read_again(box, monkeypatch):
     stop(box, "quiet.jsonl", jsonl(exchange("Old?", "Old.")))
     first = jsonl(exchange("Last?", "Last."))
     stop(box, "t.jsonl", first)
-    names, read = [], index_files.read_session
+    names, read = [], reading.read_session
     monkeypatch.setattr(
-        index_files, "read_session", lambda path, more: names.append(path.name) or read(path, more)
+        reading, "read_session", lambda path, more: names.append(path.name) or read(path, more)
     )
     finish_indexing(box.home)
     stop(box, "t.jsonl", first + jsonl(exchange("More?", "More.")))
@@ -129,9 +138,9 @@ def test_imported_history_gives_one_entry_for_each_blocker_that_recurs(box):
         records += failing(f"bash: {('rg', 'helm', 'yq')[number]}: command not found")
         box.write(f"old/{number}.jsonl", jsonl(records))
     done = import_transcripts(box.home, box.path / "old")
-    assert (done.transcripts, done.blockers, done.first_blocker_at) == (3, 9, at(0))
+    assert (done.transcripts, done.findings, done.first_finding_at) == (3, 12, at(0))
     assert import_transcripts(box.home, box.path / "old").transcripts == 0
-    assert all(stored.signal.observed for stored in list_signals(box.home))
+    assert list_signals(box.home) == []
     box.run(1)
     assert sorted((e.pattern_summary, e.evidence.signal_count) for e in box.entries()) == [
         ("jq is not installed", 3),
@@ -145,5 +154,5 @@ def test_unknown_tools_are_kept_for_the_probe(any_box):
 
 
 def test_a_folder_without_transcripts_is_refused(box):
-    with pytest.raises(NotFoundError, match=r"holds no \.jsonl transcript"):
+    with pytest.raises(NotFoundError, match=r"holds no transcript"):
         import_transcripts(box.home, box.path)
