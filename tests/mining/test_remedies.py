@@ -149,9 +149,9 @@ def test_rare_wrong_options_of_one_command_join_and_a_recurring_one_stands_alone
     assert summaries(*[wrong("--full")] * 3, *[wrong("--wide")] * 3) == []
 
 
-def test_what_is_not_about_the_repository_is_a_tip_and_no_instruction():
+def test_what_is_not_about_the_repository_is_personal_or_no_instruction():
     remedy = remedy_of(observed([failed("rm *.tmp", "zsh:1: no matches found: *.tmp")]))
-    assert (remedy.instruction, "nonomatch" in remedy.tip) == (None, True)
+    assert (remedy.is_personal, "nonomatch" in remedy.tip) == (True, True)
     at_home = [failed("./a.sh", "zsh:1: no such file or directory: ./a.sh"), ran("~/bin/a.sh")]
     assert (remedy_of(observed(at_home)).worked, remedy_of(observed(at_home)).instruction) == (
         "~/bin/a.sh",

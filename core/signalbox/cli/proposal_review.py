@@ -30,6 +30,12 @@ def confirm(view: ProposalView) -> None:
         raise SignalboxError("Not approved. Answer y, or pass --yes where nobody can be asked.")
 
 
+def warn_if_unanswered(view: ProposalView) -> None:
+    if view.state == "draft" and view.needs_answer:
+        what = "its line only says that the problem is open" if view.diff else "it changes no file"
+        warn(f"{view.proposal_id} still needs an answer, so {what}.")
+
+
 def in_editor(text: str) -> str:
     import shlex
     import subprocess

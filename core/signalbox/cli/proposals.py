@@ -16,6 +16,7 @@ from signalbox.cli.proposal_review import (
     print_list,
     print_outcome,
     print_whole,
+    warn_if_unanswered,
     warn_of_masking,
 )
 from signalbox.errors import SignalboxError
@@ -133,6 +134,8 @@ def approve(
     home = open_home()
     versions: dict[str, str | None] = dict.fromkeys([proposal_id, *(along_with or ())])
     versions[proposal_id] = seen
+    for name in versions:
+        warn_if_unanswered(get_proposal(home, name))
     for name in () if yes else versions:
         view = get_proposal(home, name)
         confirm(view)

@@ -35,6 +35,7 @@ _MOVES = {
     "complete": "Record that the fix is in, so that verification starts.",
     "wont-fix": "Close an entry without a fix. It still collects evidence. Needs --reason.",
     "reopen": "Return a wont-fix or resolved entry to detected.",
+    "unlink": "Say that the commit which was taken for the team's own fix is not one.",
 }
 
 

@@ -140,9 +140,11 @@ def _print_problem(number: int, pattern: ScannedPattern) -> None:
         say(f"     What worked: {' '.join(pattern.worked.split())[:160]}")
     advice = pattern.remedy or pattern.tip
     if pattern.draft:
-        say(f"     Draft ({pattern.draft})" + (f": {advice}" if advice else ""))
+        say(f"     Draft ({pattern.draft})" + (f": {pattern.line}" if pattern.line else ""))
     elif advice and pattern.is_personal:
-        say(f"     For your own machine: {advice}")
+        say(f"     For your own machine: {pattern.tip or advice}")
+    elif pattern.is_personal:
+        say("     It rests on one machine, so no shared file is drafted.")
     elif not pattern.standing:
         say(f"     Status: {pattern.status}")
 

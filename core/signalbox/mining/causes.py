@@ -25,6 +25,7 @@ _SHOWS_TEXT = re.compile(
     r"|git (?:log|show|diff|grep|blame)|gh (?:run|issue|pr view|pr diff|api|search)|\S+ .*\blogs?\b"
 )
 _SHELL_ITSELF = re.compile(r"^(?:\(eval\)|zsh|(?:/usr)?(?:/bin/)?bash):.*", re.MULTILINE)
+_COMPLAINT_WITH_USAGE = re.compile(r"(?is)[\w-]+: [^\n]+\n(?:.*\n)?usage: ")
 _LINES_OF_A_BARE_ERROR = 4
 _CHECKS = (CauseKind.LINT_RULE, CauseKind.FORMAT)
 # A test may print any other error on purpose.
@@ -48,7 +49,7 @@ def causes_of(failure: FailedCall, rules: Rulebook, allowed: Allowed = set) -> l
     if failure.call.kind is ToolKind.HOOK:
         return [crash_cause(failure)]
     is_hidden = failure.call.status is CallStatus.SUCCEEDED
-    if is_hidden and any(map(_shows_text, main_steps(failure.command))):
+    if is_hidden and any(map(_shows_text, main_steps(failure.command))) and not _is_usage(failure):
         failure = failure._replace(output="\n".join(_SHELL_ITSELF.findall(failure.output[:500])))
     failure = _without_ordinary_lines(failure, rules)
     if named := _named_causes(failure, rules, allowed):
@@ -62,14 +63,20 @@ def _shows_text(step: Step) -> bool:
     return bool(_SHOWS_TEXT.match(step.form)) or "--help" in step.flags
 
 
+def _is_usage(failure: FailedCall) -> bool:
+    """Whether the whole output is a program's complaint about how it was called."""
+    return len(failure.output) < 400 and bool(_COMPLAINT_WITH_USAGE.match(failure.output))
+
+
 def _is_unmistakable(failure: FailedCall) -> bool:
     """Whether output shows a failure although the exit code does not."""
+    is_an_error_in_code = fingerprints.is_about_code(failure) and "error" in failure.output.lower()
     is_bare = failure.output.count("\n") < _LINES_OF_A_BARE_ERROR
     return (
         (is_bare and failure.output.strip().lower().startswith(("error", "fatal", "(eval)", "zsh")))
         or fingerprints.is_a_test_report(failure)
         or bool(fingerprints.tagged_complaints(failure))
-        or (fingerprints.is_about_code(failure) and "error" in failure.output.lower())
+        or (is_an_error_in_code and not fingerprints.is_a_pass(failure))
     )
 
 

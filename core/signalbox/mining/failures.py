@@ -62,6 +62,11 @@ class FailedCall(NamedTuple):
         return self.call.target if self.call.kind is ToolKind.SHELL else ""
 
     @property
+    def is_refused(self) -> bool:
+        """Whether the agent's own software answered, so that no command ran."""
+        return self.call.output.startswith("<tool_use_error>")
+
+    @property
     def shown(self) -> str:
         """The call as people read it: a command, or a tool and what it was given."""
         return self.command or f"{self.call.tool} {self.call.target}".strip()

@@ -10,7 +10,16 @@ from typing import NamedTuple
 
 from signalbox.mining.causes import causes_of, may_have_failed
 from signalbox.mining.failures import Cause, FailedCall
-from signalbox.mining.paths import folder_after_cd, is_outside, paths_used, project_path, user_of
+from signalbox.mining.fingerprints import is_a_pass
+from signalbox.mining.jobs import jobs_of
+from signalbox.mining.paths import (
+    drift_cause,
+    folder_after_cd,
+    is_outside,
+    paths_used,
+    project_path,
+    user_of,
+)
 from signalbox.mining.recovery import Later, Recovery, bypass_after, recovery_from
 from signalbox.mining.rules import Rulebook
 from signalbox.mining.shell import PACKAGE, main_steps
@@ -80,8 +89,14 @@ class Miner:
         if cause.kind is CauseKind.BROKEN_CODE:
             if wrong := _wrong_command(failure, recovery):
                 cause = wrong
-            elif self._is_the_work_in_hand(number, failure):
+            elif self._is_the_work_in_hand(number, failure) or not (
+                named := self._without_routine_lines(cause)
+            ):
                 return None
+            else:
+                cause = named
+        elif cause.kind is CauseKind.NO_SUCH_SCRIPT and self._has_drifted(call, cause):
+            cause = drift_cause(cause.line, cause.form)
         bypass = bypass_after(failure, cause, later)
         return self._observation(call, cause).but(
             worked=recovery.worked and short(recovery.worked, self._root),
@@ -108,7 +123,7 @@ class Miner:
             skill=self._setting.skills.get(call.key),
             call=short(call.target if is_shell else f"{call.tool} {call.target}", self._root),
             folder="" if folder == "." or is_outside(folder) else folder[:_LONGEST_NAME],
-            machine=stable_id(user_of(self._transcript.folder), length=6),
+            machine=stable_id(user, length=6) if (user := user_of(self._transcript.folder)) else "",
             trace_id=call.trace_id or None,
         )
 
@@ -130,6 +145,27 @@ class Miner:
         return {
             s.form for call in ran for s in main_steps(call.target) if s.text.startswith(s.form)
         }
+
+    def _without_routine_lines(self, cause: Cause) -> Cause | None:
+        """Leave out the readings whose line is also printed when all goes well."""
+        readings = (cause._replace(alternatives=()), *cause.alternatives)
+        telling = [each for each in readings if each.line not in self._good_output]
+        return telling[0]._replace(alternatives=tuple(telling[1:])) if telling else None
+
+    @cached_property
+    def _good_output(self) -> str:
+        good = (call for number, call in enumerate(self._calls) if self._went_well(number))
+        checks = (c for c in good if c.kind is ToolKind.SHELL and "test" in jobs_of(c.target[:300]))
+        return "\n".join(call.output for call in checks if is_a_pass(self._failure(call)))
+
+    def _has_drifted(self, call: Call, cause: Cause) -> bool:
+        """Whether an earlier `cd` is why a script that runs elsewhere was not found."""
+        is_directed = PACKAGE.search(call.target) or folder_after_cd(call) != call.folder
+        if is_directed or not call.folder.startswith(f"{self._transcript.folder}/"):
+            return False
+        good = (other for number, other in enumerate(self._calls) if self._went_well(number))
+        ran = (main_steps(other.target) for other in good if other.kind is ToolKind.SHELL)
+        return any(step.form == cause.form for steps in ran for step in steps)
 
     def _is_the_work_in_hand(self, number: int, failure: FailedCall) -> bool:
         """Whether it failed on code that this session edits, or an edit mended it."""

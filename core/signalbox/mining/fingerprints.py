@@ -31,7 +31,8 @@ _VERDICT = re.compile(
 )
 # These say only that something failed, sum up, give directions, or quote code.
 _SAYS_NOTHING = re.compile(
-    r"(?i)exit(?:ed)? (?:with )?(?:error )?(?:code|status)|non-zero exit|--help|\*\*\* \["
+    r"(?i)exit(?:ed)? (?:with )?(?:error )?(?:code|status)|exited \(\d+\)|non-zero exit|--help"
+    r"|\*\*\* \["
     r"|\b(?:task|script|command|build|hook|step|job|recipe|setup|checks?)\b.{0,30}\bfail(?:ed|ure)"
     r"(?: in \S+| with an exception)?\W*(?:code \d+\W*)?$|\b\d+ (?:errors?|problems?|issues?|fail)"
     r"|^(?:[>$#+*|│-] |at |//|\d+ *[|│]|note:|help:|usage:|-{1,2}[a-z])|[{(;,]$|(?<!:) := |\t.*\t"
@@ -50,6 +51,7 @@ _TEST_REPORT = re.compile(
     r"|^(?!BUILD )(?:\S+ )?\s*(?:--- )?(?-i:FAIL(?:ED)?)\b(?!.*(?:setup|build) failed|$)"
     r"|test result: FAILED|Failures: [1-9]|Failed: +[1-9]"
 )
+_TESTS_PASSED = re.compile(r"\b(?:[1-9]\d* pass(?:ed|ing)?|0 fail(?:ed|ures)?)\b")
 _FAILING_TEST = re.compile(r"\W*(?:FAIL(?:ED)?|Failed|ERROR|not ok \d+|fail\)|[●✗✕×✘])\W+\S")
 _EXCEPTION = re.compile(r"(?:\w*(?:Error|Exception)|\berror|\bpanic)\b(?: ?\[?\w+\]?)?: ")
 _LOCATION = re.compile(r"\.\w{1,6}(?::\d+(?::\d+)?:? |\(\d+,\d+\): )")
@@ -126,6 +128,11 @@ def is_a_test_report(failure: FailedCall) -> bool:
     return bool(_TEST_REPORT.search(failure.output))
 
 
+def is_a_pass(failure: FailedCall) -> bool:
+    """Whether tests ran and none failed, whatever errors they logged on the way."""
+    return bool(_TESTS_PASSED.search(failure.output)) and not is_a_test_report(failure)
+
+
 def is_about_code(failure: FailedCall) -> bool:
     """Whether a test, a compiler or a crashing program speaks of the project's code."""
     output = failure.output
@@ -155,7 +162,7 @@ def _telling_lines(failure: FailedCall) -> list[str]:
     if is_a_test_report(failure):  # A test may print any error on purpose.
         raised = [line for line in lines if _EXCEPTION.search(line)]
         offered = [*raised[:2], *filter(_FAILING_TEST.match, lines)]
-    elif steps and all(step.program in _ASKS for step in steps):
+    elif steps and not failure.is_refused and all(step.program in _ASKS for step in steps):
         speakers = (*(f"{step.program}: " for step in steps), "(eval):", "zsh:", "bash:", "/bin/")
         offered = [line for line in lines if line.startswith(speakers)]
     else:
@@ -175,7 +182,7 @@ def _tells(line: str, given: set[str]) -> bool:
     if _SAYS_NOTHING.search(line):
         return False
     if _FAILING_TEST.match(line):  # It must name a test, and not only a file or a package.
-        return any(word not in _PLAIN_WORDS for word in _words(re.sub(r"\S*/[\w./-]*", "", line)))
+        return bool(set(_words(re.sub(r"\S*/[\w./-]*", "", line))) - _PLAIN_WORDS - given)
     return bool(set(_words(_NAME.sub("", line))) - _PLAIN_WORDS - given)
 
 

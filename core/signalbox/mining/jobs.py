@@ -55,7 +55,8 @@ def is_a_fixer(step: Step) -> bool:
 def is_a_lookup(step: Step) -> bool:
     """Whether it only finds out what there is."""
     asks = bool(step.flags & {"--help", "-h", "--version", "--list"}) or "help" in step.form.split()
-    return asks or step.program in _LOOKS
+    only_shows = step.form.endswith((" view", " status", " checks"))
+    return asks or only_shows or step.program in _LOOKS
 
 
 def only_handles_files(step: Step) -> bool:

@@ -19,6 +19,7 @@ _MISSING = [
     re.compile(rf"(?i)(?<![^\s:]){_PATH}: (?:\[Errno 2\] )?No such file or directory"),
 ]
 _MISSING_TARGET = re.compile(r"(?i)\A.{0,30}\b(?:not exist|not found|no such file)")
+_ASKS_OUTSIDE = re.compile(r"(?:ls|stat): (?:cannot \w+ )?\W?[/~]")
 _SCRATCH = re.compile(r"/(?:private/)?(?:tmp|var/folders)/|.*(?:[*$]|/Temp/)|\.$")
 _LOOKS_LIKE_A_PATH = re.compile(r"[\w.~/@$-]*(?:/[\w.@-]+|\w\.[a-zA-Z]\w{0,5})/?")
 _USER_FOLDER = re.compile(
@@ -42,12 +43,18 @@ def path_cause(failure: FailedCall, written: str, line: str) -> Cause:
     """Return the cause of a failure to find the path that was written."""
     form = failure.form(written)
     if _has_drifted(failure, written):
-        wording = "After a `cd`, the shell stays there and paths from the root fail"
-        return Cause(CauseKind.TRAP, DRIFT, wording, line, form=form)
+        return drift_cause(line, form)
     path = project_path(written, folder_after_cd(failure.call, written), failure.root)
-    if _SCRATCH.match(path):
+    # Outside the repository, `ls` only asks whether something is there.
+    is_a_question = _ASKS_OUTSIDE.match(line) and (not failure.root or failure.root not in line)
+    if _SCRATCH.match(path) or is_a_question:
         return Cause(CauseKind.ORDINARY, "", "", line)
     return Cause(CauseKind.NO_SUCH_PATH, f"path {path}", f"There is no `{path}`", line, path, form)
+
+
+def drift_cause(line: str, form: str) -> Cause:
+    wording = "After a `cd`, the shell stays there and paths from the root fail"
+    return Cause(CauseKind.TRAP, DRIFT, wording, line, form=form)
 
 
 def paths_used(call: Call, root: str) -> list[str]:

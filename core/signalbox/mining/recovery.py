@@ -138,7 +138,8 @@ def _stands_in(cause: Cause, failed: Step, step: Step, is_edited: bool) -> Way |
             return None if is_preparation(step) else _other_program(cause.name, failed, step)
         case CauseKind.WRONG_USAGE if cause.detail == "subcommand":
             is_kin = step.program == failed.program and cause.name not in theirs
-            if is_kin and _alike(cause.name, theirs):
+            # A wrapper does not know the program, which then runs by itself.
+            if (is_kin and _alike(cause.name, theirs)) or step.program == cause.name:
                 return Way.INSTEAD
             return Way.GUESSED if is_kin else None
         case CauseKind.WRONG_USAGE:

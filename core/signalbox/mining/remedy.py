@@ -46,7 +46,7 @@ def remedy_of(found: Sequence[StoredObservation], rules: Rulebook) -> Remedy:
     rule, worked = rules.get(seen.rule), _what_worked(found)
     values = {
         "name": seen.name,
-        "names": " and ".join(f"`{name}`" for name in names[:3] if named[name] > 1),
+        "names": " and ".join(f"`{n}`" for n in names[:3] if named[n] > 1 and not is_outside(n)),
         "worked": _fit_to_quote(worked) if worked else None,
     }
     instruction = _instruction(seen, names, worked, [one.seen for one in found])
@@ -69,6 +69,8 @@ def remedy_of(found: Sequence[StoredObservation], rules: Rulebook) -> Remedy:
         ),
         folder=folders.pop() if len(folders) == 1 else "",
         is_personal=_is_personal(found, rule, worked),
+        is_of_one_person=len({one.seen.machine for one in found} - {""}) == 1,
+        way=worked and worked.way,
         chances=tuple(sorted(map(mark_of, _chances(found, seen.kind, worked)))),
     )
 
@@ -218,7 +220,10 @@ def _for_usage(
 ) -> str | None:
     step, forms = worked and _step(worked), list(dict.fromkeys(each.form for each in found))
     if seen.detail == "subcommand":
-        lacks = f"`{seen.form.partition(f' {seen.name}')[0]}` has no {_either(names)} subcommand"
+        parent = seen.form.partition(f" {seen.name}")[0]
+        if step and step.program == seen.name:
+            return f"Run `{seen.name}` without `{parent}`, which has no such subcommand."
+        lacks = f"`{parent}` has no {_either(names)} subcommand"
         return f"Use `{step.form}`; {lacks}." if step else None
     if not names:
         return None
@@ -234,6 +239,8 @@ def _fit_to_quote(worked: Observation) -> str | None:
     command = worked.worked or ""
     if worked.kind is CauseKind.FORMAT:  # The files that it was given were those of one change.
         command = " ".join(word for word in command.split() if not re.search(r"\w[./]\w", word))
+    elif worked.kind is CauseKind.NO_SUCH_SCRIPT:
+        command = re.sub(r"(?: \S+/\S+\.\w+)+$", " <file>", command)
     if len(command) <= _LONGEST_COMMAND and not _OF_ONE_OCCASION.search(command):
         return command
     return None

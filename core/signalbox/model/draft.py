@@ -1,6 +1,9 @@
 """What a draft is written from, and what a model may make of it."""
 
+from enum import StrEnum
+
 from signalbox.model.base import Value
+from signalbox.model.time import Time
 
 
 class Lead(Value):
@@ -36,6 +39,7 @@ class FileLine(Value):
     path: str
     number: int
     text: str
+    written_on: Time | None = None
 
 
 class Replacement(Value):
@@ -49,5 +53,30 @@ class Rewrite(Value):
 
     model: str
     replacements: tuple[Replacement, ...]
+    instead_of: str
+    """The offline instruction. When new evidence changes that, the model is asked again."""
+
+
+class DeclineReason(StrEnum):
+    ALREADY_SAID = "already-said"
+    CONTRADICTED = "contradicted"
+    FALSE_TODAY = "false-today"
+    PERSONAL = "personal"
+    NO_REMEDY = "no-remedy"
+    NOT_WORTH_IT = "not-worth-it"
+
+    @property
+    def leaves_nothing(self) -> bool:
+        """Whether no question and no issue remains."""
+        return self in (self.FALSE_TODAY, self.PERSONAL, self.NOT_WORTH_IT)
+
+
+class Decline(Value):
+    """A model's reason to change no file."""
+
+    model: str
+    reason: DeclineReason
+    line: FileLine | None
+    explanation: str
     instead_of: str
     """The offline instruction. When new evidence changes that, the model is asked again."""

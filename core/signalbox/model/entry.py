@@ -73,6 +73,7 @@ class Move(StrEnum):
     RELAPSE = "relapse"
     WONT_FIX = "wont-fix"
     REOPEN = "reopen"
+    UNLINK = "unlink"
     RECUR = "recur"
     SUPERSEDE = "supersede"
     WITHDRAW = "withdraw"

@@ -207,6 +207,9 @@ class Remedy(Value):
     """The one folder below the repository's top in which it was always met, if there is one."""
     is_personal: bool = False
     """Whether it rests on one person's shell, programs or plugins, and nobody else has met it."""
+    is_of_one_person: bool = False
+    """Whether it was always met in the same person's home folder."""
+    way: Way | None = None
     chances: tuple[str, ...] = ()
     """A run that used one of these marks could have hit it. Without any, every run could."""
 

@@ -4,8 +4,9 @@ from collections import Counter
 from enum import StrEnum
 from typing import Literal
 
+from signalbox.model.actor import SIGNALBOX
 from signalbox.model.base import Value, stable_id
-from signalbox.model.draft import FileLine, Rewrite, WrittenSection
+from signalbox.model.draft import Decline, FileLine, Rewrite, WrittenSection
 from signalbox.model.observation import Cost
 from signalbox.model.time import Time
 
@@ -100,6 +101,9 @@ class Proposal(Value):
     """What it is about, which decides its section."""
     changes: tuple[FileChange, ...] = ()
     destination: Destination = Destination()
+    targets: tuple[FileChange, ...] = ()
+    """For a finding, the files that an answer would go in, as yet unchanged."""
+    targets_at: Destination = Destination()
 
     drafted_at: Time
     runs: int = 0
@@ -110,10 +114,11 @@ class Proposal(Value):
     """That section of the body as it was drafted. While nobody edits it, it is kept current."""
     cost: Cost | None = None
     needs_answer: bool = False
-    """No remedy is known, and its line only says so."""
+    """No remedy is known. A finding's draft then has no change, and a note's only says so."""
     already_said: tuple[FileLine, ...] = ()
     contradicted: tuple[FileLine, ...] = ()
     rewrite: Rewrite | None = None
+    decline: Decline | None = None
     refused_question: str | None = None
     """The question to which a model gave an edit that was refused. It is not paid for again."""
     advice: WrittenSection | None = None
@@ -170,6 +175,11 @@ class Proposal(Value):
     @property
     def _audience(self) -> str | None:
         return self.destination.repository if self.destination.via == "github" else None
+
+    @property
+    def was_asked_for(self) -> bool:
+        """Whether a person had it drafted, or has put their own words in it."""
+        return bool(self.edited_by or (self.history and self.history[0].actor != SIGNALBOX.name))
 
     def after(self, step: ProposalStep, **changes: object) -> "Proposal":
         return self.but(history=(*self.history, step), **changes)

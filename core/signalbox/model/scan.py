@@ -38,6 +38,8 @@ class ScannedPattern(Pattern):
     proposal_id: str | None
     draft: str | None
     """What waits for a reviewer, in a few words."""
+    line: str | None
+    """What that draft adds."""
 
 
 class Request(Value):

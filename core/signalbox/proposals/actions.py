@@ -90,6 +90,10 @@ def approve_together(
     if not names:
         raise InvalidInputError("Choose the drafts to approve.")
     with acting(home, actor, "approve a proposal"):
+        if changed := drafting.recheck(home, names, at):
+            raise StaleViewError(
+                f"The repository has changed, and so has {changed[0]}. Nothing was approved."
+            )
         with home.store.write() as db:
             stored = [proposals.get(db, name) for name in names]
             if all(each.state in (State.APPROVED, State.OPEN) for each in stored):

@@ -1,6 +1,7 @@
 """The title, labels and body of a pull request or an issue."""
 
-from collections.abc import Sequence
+import re
+from collections.abc import Iterable, Sequence
 
 from signalbox.model import dimension as dimensions
 from signalbox.model.draft import FileLine
@@ -23,7 +24,9 @@ NEEDS_AN_ANSWER = (
     "**It needs an answer.** None of those runs showed a remedy, so the line only says that the "
     "problem is open. Replace it with what agents should do."
 )
+ASKS_FOR_A_LINE = "What should agents do? An answer becomes a line in their instructions."
 BY_A_MODEL = "A language model wrote it from the evidence above, so check each step."
+DECLINED_BY_A_MODEL = "A language model read the instructions, and advised against a new line."
 BY_A_REVIEWER = "A reviewer wrote it."
 
 _ACTION_LABELS = {
@@ -76,8 +79,17 @@ def body(case: Case, fix: str, entry_link: str, owner: str | None = None) -> str
 
 def fix_by_instruction(paths: Sequence[str], instruction: Instruction) -> str:
     """It does not repeat the instruction, which a reviewer may still change."""
-    origin = FROM_THE_EVIDENCE if instruction.action else NEEDS_AN_ANSWER
-    return f"An instruction in {listed([code(path) for path in paths])}. {origin}"
+    return fix_in(paths, FROM_THE_EVIDENCE if instruction.action else NEEDS_AN_ANSWER)
+
+
+def with_fix(body: str, fix: str) -> str:
+    """Return the body with another section on what to do."""
+    section = r"(?s)(?<=\n## Proposed fix\n\n).*?(?=\n\n(?:For @\S+\n\n)?Registry entry: )"
+    return re.sub(section, lambda _: fix, body, count=1)
+
+
+def fix_in(paths: Iterable[str], origin: str) -> str:
+    return f"An instruction in {listed(list(map(code, paths)))}. {origin}"
 
 
 def credited(body: str, origin: str) -> str:
@@ -90,12 +102,12 @@ def credited(body: str, origin: str) -> str:
 def fix_by_enforcing(said: Sequence[FileLine], contradicted: Sequence[FileLine]) -> str:
     parts = [
         "The instructions already say this, and agents still trip:",
-        *map(_cited, said),
+        *map(cited, said),
         "A second copy would not help. Enforce it, with a hook that stops the wrong step, a script "
         "or alias that makes it work, or a change to the configuration.",
     ]
     if contradicted:
-        parts += ["Correct what says otherwise, too:", *map(_cited, contradicted)]
+        parts += ["Correct what says otherwise, too:", *map(cited, contradicted)]
     return "\n\n".join(parts)
 
 
@@ -127,6 +139,7 @@ def signed(text: str, proposal_id: str) -> str:
     return text.strip() if line in text else f"{text.strip()}\n\n{line}"
 
 
-def _cited(line: FileLine) -> str:
+def cited(line: FileLine) -> str:
     words = body_text(line.text.lstrip("-*+ ").replace("**", ""))
-    return f"> {words} ({markdown_text(line.path)}, line {line.number})"
+    date = f", written on {line.written_on:%Y-%m-%d}" if line.written_on else ""
+    return f"> {words} ({markdown_text(line.path)}, line {line.number}{date})"

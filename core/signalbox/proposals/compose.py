@@ -11,15 +11,17 @@ from signalbox.model.base import stable_id
 from signalbox.model.draft import FileLine
 from signalbox.model.entry import Entry, EntryKind
 from signalbox.model.proposal import Proposal, ProposalKind
-from signalbox.proposals import bodies, diffs, file_changes
+from signalbox.proposals import bodies, diffs, file_changes, finding_drafts
 from signalbox.proposals.case import Case
 from signalbox.proposals.case_file import CaseFile, read_case
 from signalbox.proposals.destinations.choose import Destinations
 from signalbox.proposals.file_changes import Target
 from signalbox.proposals.instructions import file_check
 from signalbox.proposals.instructions.remedy import instruction_for
+from signalbox.proposals.look import Look
 from signalbox.proposals.owners import first_handle, owner_of
 from signalbox.proposals.safe_text import code, quotable
+from signalbox.repository.checkout import Checkout
 from signalbox.settings.loop import Action
 from signalbox.store import observations
 from signalbox.textfiles import decode_exactly
@@ -30,7 +32,22 @@ class Composer:
 
     def __init__(self, home: Home, at: datetime) -> None:
         self.home, self.at = home, at
-        self.destinations = Destinations(home)
+        self.destinations, self.checkout = Destinations(home), Checkout.of(home)
+        self._looks: dict[tuple[str, int], Look | None] = {}
+
+    def look_at(self, entry: Entry) -> Look | None:
+        """Return what the repository says about a finding whose evidence this clone has."""
+        key = entry.uid, entry.version
+        if entry.observed and key not in self._looks:
+            found = read_case(self.home, entry, self.at)
+            target = file_changes.target_of(self.home, self.destinations, found)
+            is_here = found.case.observed is not None
+            self._looks[key] = Look(self.checkout, found.case, target) if is_here else None
+        return self._looks.get(key)
+
+    def why_none_is_needed(self, entry: Entry) -> str | None:
+        look = self.look_at(entry)
+        return finding_drafts.why_none_is_needed(self.home, entry, look) if look else None
 
     def draft(self, entry: Entry, proposal_id: str) -> Proposal:
         found = read_case(self.home, entry, self.at)
@@ -68,7 +85,10 @@ class Composer:
         target = file_changes.target_of(self.home, self.destinations, found)
         skill = target.skill if target else found.skill
         draft = draft.but(skill=skill, assignee=self._assignee(entry, skill, target))
-        if target and self._wants_a_change(entry):
+        if look := self.look_at(entry):
+            wanted = self._wants_a_change(entry)
+            return finding_drafts.proposed(self.home, draft, entry, look, wants_a_change=wanted)
+        if target and self._wants_a_change(entry) and not entry.observed:
             return self._instruction(draft, found.case, target)
         instruction = None if entry.kind is EntryKind.HEALTH else instruction_for(found.case)
         return draft, bodies.fix_by_issue(found.case, instruction)

@@ -18,10 +18,17 @@ def created(path: str, text: str) -> FileChange:
     return FileChange(path=path, before=None, after=text.strip("\n") + "\n")
 
 
+def unchanged(path: str, data: bytes) -> FileChange:
+    text, encoding = decode_exactly(data)
+    return FileChange(path=path, before=text, after=text, encoding=encoding)
+
+
+def with_line(file: FileChange, guidance: str, topic: str) -> FileChange:
+    return file.but(after=inserted(file.before or "", guidance, topic))
+
+
 def with_instruction(path: str, data: bytes, guidance: str, topic: str) -> FileChange:
-    before, encoding = decode_exactly(data)
-    after = inserted(before, guidance, topic)
-    return FileChange(path=path, before=before, after=after, encoding=encoding)
+    return with_line(unchanged(path, data), guidance, topic)
 
 
 def rewritten(path: str, data: bytes, new_text: str) -> FileChange:

@@ -12,6 +12,7 @@ from signalbox.model.entry import Entry, Status
 from signalbox.model.proposal import Proposal, ProposalStep, State
 from signalbox.proposals import bodies, file_changes, states, writes
 from signalbox.proposals.compose import Composer
+from signalbox.proposals.own_fixes import link_own_fixes
 from signalbox.proposals.refresh import refreshed, with_edits
 from signalbox.proposals.skill_ideas import propose_skills
 from signalbox.settings.loop import Action
@@ -95,9 +96,12 @@ def refresh(
 ) -> None:
     """Bring a draft up to date, or withdraw one that is no longer needed."""
     is_moot = states.is_moot(draft, entry)
-    current = None if is_moot else refreshed(composer, draft, entry, exactly=exactly)
+    needless = None if is_moot or not entry else _why_needless(composer, draft, entry)
+    current = None if is_moot or needless else refreshed(composer, draft, entry, exactly=exactly)
     if not current:
-        reason = f"Its entry is {entry.status}" if entry else "A skill of that name exists"
+        reason = needless or (
+            f"Its entry is {entry.status}" if entry else "A skill of that name exists"
+        )
         if entry and entry.resolution.superseded_by:
             reason = _pass_on(composer, draft, entry.resolution.superseded_by)
         step = ProposalStep(
@@ -105,6 +109,42 @@ def refresh(
         )
         current = draft.after(step, state=State.WITHDRAWN)
     writes.replace(composer.home, draft, current)
+
+
+def recheck(home: Home, proposal_ids: Iterable[str], at: datetime) -> list[str]:
+    """Check findings' drafts against the repository once more, and return those that changed."""
+    composer, changed = Composer(home, at), []
+    for name in proposal_ids:
+        with home.store.read() as db:
+            draft = proposals.get(db, name)
+            entry = writes.entry_of(db, draft)
+        if draft.state is State.DRAFT and entry and entry.observed and not draft.edited_by:
+            link_own_fixes(composer, [entry])
+            with home.store.read() as db:
+                entry = entries.get(db, entry.uid)
+            is_needless = states.is_moot(draft, entry) or _why_needless(composer, draft, entry)
+            fresh = None if is_needless else refreshed(composer, draft, entry)
+            if not fresh or (fresh.kind, fresh.guidance) != (draft.kind, draft.guidance):
+                refresh(composer, draft, entry)
+                changed.append(name)
+    return changed
+
+
+def _why_needless(composer: Composer, draft: Proposal, entry: Entry) -> str | None:
+    if draft.was_asked_for:
+        return None
+    if (decline := draft.decline) and decline.reason.leaves_nothing:
+        return f"A model declined it as {decline.reason}. {decline.explanation}".strip()
+    return composer.why_none_is_needed(entry)
+
+
+def _was_declined(composer: Composer, entry: Entry) -> bool:
+    """Whether a model left nothing of its last draft, and its evidence has not doubled since."""
+    with composer.home.store.read() as db:
+        last = proposals.find(db, entry.proposals[-1].proposal_id) if entry.proposals else None
+    if not (last and last.decline and last.decline.reason.leaves_nothing):
+        return False
+    return last.basis == composer.basis_of(entry) and entry.evidence.signal_count < 2 * last.runs
 
 
 def _merged_last(drafts: list[Proposal], by_uid: Mapping[str, Entry]) -> list[Proposal]:
@@ -144,6 +184,9 @@ def _id_for(entry: Entry) -> str:
 def _composed(composer: Composer, entry: Entry, actor: Actor) -> Proposal | None:
     is_lost = states.live_id(entry) is not None
     if not (is_lost or states.awaits_a_fix(entry)):
+        return None
+    is_unasked = actor == SIGNALBOX and entry.observed and not is_lost
+    if is_unasked and (composer.why_none_is_needed(entry) or _was_declined(composer, entry)):
         return None
     draft = composer.draft(entry, _id_for(entry))
     draft = draft.after(ProposalStep(at=composer.at, actor=actor.name, what="drafted"))

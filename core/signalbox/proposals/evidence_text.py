@@ -21,7 +21,6 @@ def evidence(case: Case) -> list[str]:
     if case.observed:
         examples = dict.fromkeys(map(_example, case.observed.examples))
         parts = [_observed_facts(case, case.observed), *list(examples)[:_MOST_QUOTES]]
-        parts += [f"What generally helps: {_marked(tip)}"] if (tip := case.observed.tip) else []
         ways = list(map(code, case.observed.bypasses))
     else:
         parts = [_facts(case), *map(quoted, case.quotes[:_MOST_QUOTES])]

@@ -5,11 +5,11 @@ from typing import NamedTuple
 
 from signalbox.errors import InvalidInputError
 from signalbox.home import Home
-from signalbox.model.draft import Rewrite
+from signalbox.model.draft import Replacement, Rewrite
 from signalbox.model.entry import Entry, EntryKind
 from signalbox.model.proposal import FileChange, Proposal, ProposalKind
 from signalbox.probe.stale_entries import stale_tool_fix
-from signalbox.proposals import diffs, instruction_files, targets
+from signalbox.proposals import bodies, diffs, instruction_files, targets
 from signalbox.proposals.carry_over import carried_over
 from signalbox.proposals.case_file import CaseFile
 from signalbox.proposals.destinations.choose import Destinations
@@ -32,9 +32,12 @@ def target_of(home: Home, destinations: Destinations, found: CaseFile) -> Target
                 return Target(tree, [path], skill)
         if found.case.kind is not EntryKind.OBSERVED:
             return None
+    folder = found.case.observed.facts.folder if found.case.observed else ""
     for tree in destinations.trees(None):
-        if paths := instruction_files.files_for(tree, found.agents, home.settings.proposals):
-            return Target(tree, paths, None)
+        for place in dict.fromkeys([folder, ""]):
+            settings = home.settings.proposals
+            if paths := instruction_files.files_for(tree, found.agents, settings, place):
+                return Target(tree, paths, None)
     return None
 
 
@@ -70,7 +73,9 @@ def fitted(destinations: Destinations, proposal: Proposal) -> Proposal | None:
 
 def with_guidance(proposal: Proposal, guidance: str) -> Proposal:
     """The same proposal with other text, which in a model's edit replaces its first passage."""
-    if proposal.guidance is None:
+    if proposal.guidance is None and proposal.targets:
+        proposal = _as_change(proposal, proposal.targets, bodies.BY_A_REVIEWER)
+    elif proposal.guidance is None:
         raise InvalidInputError(f"{proposal.proposal_id} adds no text to a file. Edit its body.")
     if rewrite := proposal.rewrite:
         first, *others = rewrite.replacements
@@ -80,10 +85,26 @@ def with_guidance(proposal: Proposal, guidance: str) -> Proposal:
     def changed(change: FileChange) -> FileChange:
         if change.before is None:
             return diffs.created(change.path, guidance)
-        data = diffs.encoded(change.before, change)
-        return diffs.with_instruction(change.path, data, guidance, proposal.topic)
+        return diffs.with_line(change, guidance, proposal.topic)
 
     return proposal.but(guidance=guidance, changes=tuple(map(changed, proposal.changes)))
+
+
+def _as_change(question: Proposal, files: Sequence[FileChange], origin: str) -> Proposal:
+    body = bodies.with_fix(question.body, bodies.fix_in((file.path for file in files), origin))
+    where = {"changes": tuple(files), "destination": question.targets_at}
+    return question.but(kind=ProposalKind.PULL_REQUEST, body=body, decline=None, **where)
+
+
+def in_files(proposal: Proposal, tree: Tree, rewrite: Rewrite) -> Proposal:
+    """Return a finding's draft as a change to just the files that a model chose."""
+    paths = dict.fromkeys(each.path for each in rewrite.replacements)
+    files = [diffs.unchanged(path, tree.read(path) or b"") for path in paths]
+    return _as_change(proposal, files, bodies.BY_A_MODEL)
+
+
+def added_by(replacements: Sequence[Replacement]) -> str:
+    return "\n".join(each.new.replace(each.old, "") for each in replacements)
 
 
 def with_rewrite(proposal: Proposal, rewrite: Rewrite) -> Proposal:

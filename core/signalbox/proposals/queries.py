@@ -58,6 +58,8 @@ class ProposalView(Value):
     history: tuple[ProposalStep, ...]
 
     needs_answer: bool
+    answer_goes_in: tuple[str, ...]
+    """The files that a finding's question will change, once someone answers it."""
     already_said: tuple[FileLine, ...]
     contradicted: tuple[FileLine, ...]
     tokens_added: int
@@ -134,6 +136,7 @@ def _view(proposal: Proposal, entry: Entry | None) -> ProposalView:
         effect=states.effect_of_approval(proposal),
         severity=entry.severity if entry else None,
         files=tuple(change.path for change in proposal.changes),
+        answer_goes_in=tuple(file.path for file in proposal.targets if not proposal.changes),
         written_by=written.model if written else None,
         tokens_added=max(map(_tokens_added, proposal.changes), default=0),
         is_in_place=proposal.rewrite is not None,

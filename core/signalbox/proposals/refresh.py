@@ -4,16 +4,20 @@ import re
 from contextlib import suppress
 
 from signalbox.errors import InvalidInputError
-from signalbox.model.draft import Rewrite
+from signalbox.model.draft import FileLine, Rewrite
 from signalbox.model.entry import Entry
 from signalbox.model.proposal import Proposal, ProposalKind
-from signalbox.proposals import bodies, diffs, file_changes, targets
+from signalbox.proposals import bodies, diffs, file_changes, finding_drafts, targets
 from signalbox.proposals.compose import Composer
+from signalbox.proposals.instruction_files import text_of
+from signalbox.proposals.instructions.terms import terms
+from signalbox.proposals.look import Look
 from signalbox.proposals.safe_text import code
 
 # Beyond a few runs one more changes little, and would only make a reviewer's page stale.
 _FEW_RUNS = 20
 _GROWTH = 0.1
+_MASKS = terms("secret code url email home handle name host login path")
 
 
 def refreshed(
@@ -30,8 +34,10 @@ def refreshed(
             return fitted
         fresh = composer.draft(entry, draft.proposal_id)
         return _with_evidence_of(fresh, fitted).but(assignee=fresh.assignee, basis=fresh.basis)
+    look = composer.look_at(entry)  # A finding's draft rests on the whole repository.
     if (
         fitted
+        and not look
         and fitted.changes == draft.changes
         and not (exactly or _is_outdated(composer, draft, entry))
     ):
@@ -41,15 +47,29 @@ def refreshed(
     )
     if draft.edited_by:
         return with_edits(fresh, draft)
-    if draft.rewrite and draft.rewrite.instead_of == fresh.guidance:
-        with suppress(InvalidInputError):  # The file has moved on, so the offline line stands.
-            return as_rewritten(fresh, draft.rewrite)
+    rewrite, decline, offline = draft.rewrite, draft.decline, fresh.guidance or ""
+    if look and decline and decline.instead_of == offline and _still_stands(decline.line, look):
+        declined = finding_drafts.as_declined(composer.home, fresh, entry, look, decline)
+        return declined.but(destination=composer.destinations.for_issues(fresh.skill))
+    if rewrite and rewrite.instead_of == offline and not fresh.already_said:
+        with suppress(InvalidInputError):  # The file has moved on, so the offline draft stands.
+            if not (look and look.gone_from(file_changes.added_by(rewrite.replacements))):
+                return as_rewritten(fresh, rewrite, look)
     return fresh
 
 
-def as_rewritten(draft: Proposal, rewrite: Rewrite) -> Proposal:
+def as_rewritten(draft: Proposal, rewrite: Rewrite, look: Look | None) -> Proposal:
+    if look:
+        draft = file_changes.in_files(draft, look.tree, rewrite)
     body = bodies.credited(draft.body, bodies.BY_A_MODEL)
     return file_changes.with_rewrite(draft, rewrite).but(body=body, needs_answer=False)
+
+
+def _still_stands(line: FileLine | None, look: Look) -> bool:
+    """Whether the file still has the start of the line that a model cited."""
+    return not line or terms(line.text[:60].rpartition(" ")[0]) - _MASKS <= terms(
+        text_of(look.tree, line.path)
+    )
 
 
 def _is_outdated(composer: Composer, draft: Proposal, entry: Entry) -> bool:
@@ -61,9 +81,9 @@ def _is_outdated(composer: Composer, draft: Proposal, entry: Entry) -> bool:
 def with_edits(fresh: Proposal, edited: Proposal) -> Proposal:
     edited = _with_evidence_of(fresh, edited)
     kept = fresh.but(title=edited.title, body=edited.body, edited_by=edited.edited_by)
-    if edited.guidance and fresh.guidance:
+    if edited.guidance and (fresh.guidance or fresh.targets):
         kept = kept.but(needs_answer=edited.needs_answer)
-        if edited.rewrite:
+        if edited.rewrite and fresh.guidance:
             with suppress(InvalidInputError):
                 return file_changes.with_rewrite(kept, edited.rewrite)
         return file_changes.with_guidance(kept, edited.guidance)

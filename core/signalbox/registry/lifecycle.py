@@ -32,12 +32,21 @@ TRANSITIONS = {
         Status.DETECTED, Status.ACKNOWLEDGED, Status.IN_PROGRESS, to=Status.WONT_FIX
     ),
     Move.REOPEN: _from(Status.WONT_FIX, Status.RESOLVED, to=Status.DETECTED),
+    Move.UNLINK: _from(Status.IN_PROGRESS, Status.VERIFYING, Status.RESOLVED, to=Status.DETECTED),
     Move.RECUR: _from(Status.RESOLVED, to=Status.DETECTED),
     Move.SUPERSEDE: _from(*Status, to=Status.RESOLVED),
     Move.WITHDRAW: _from(Status.DETECTED, to=Status.RESOLVED),
     Move.EDIT: _from(*Status, to=None),
 }
-PEOPLES_MOVES = (Move.ACKNOWLEDGE, Move.START, Move.COMPLETE, Move.WONT_FIX, Move.REOPEN)
+PEOPLES_MOVES = (
+    Move.ACKNOWLEDGE,
+    Move.START,
+    Move.COMPLETE,
+    Move.WONT_FIX,
+    Move.REOPEN,
+    Move.UNLINK,
+)
+OWN_FIX = "The commit "
 RENAMED = "Renamed from: "
 TOOK_IN = "Took in "
 _AUTOMATIC = (SIGNALBOX.name, JUDGE.name)
@@ -51,7 +60,16 @@ _CLOSINGS = {
 def can(entry: Entry, move: Move) -> bool:
     if entry.is_retired or (move is Move.WITHDRAW and not is_untouched(entry)):
         return False
+    if move is Move.UNLINK and not _rests_on_a_commit(entry):
+        return False
     return move in TRANSITIONS and entry.status in TRANSITIONS[move].sources
+
+
+def _rests_on_a_commit(entry: Entry) -> bool:
+    """Whether its status comes from a commit that Signalbox took for the team's own fix."""
+    later = (Move.VERIFY, Move.RELAPSE, Move.EDIT)
+    last = next(event for event in reversed(entry.history) if event.move not in later)
+    return last.actor == SIGNALBOX.name and (last.reason or "").startswith(OWN_FIX)
 
 
 def moves_for_people(entry: Entry) -> list[Move]:

@@ -99,7 +99,7 @@ def change(
     )
     if move in (Move.RECUR, Move.RELAPSE):
         _notify(db, changed, "reopened" if move is Move.RECUR else "relapsed", at)
-    if move in (Move.RECUR, Move.REOPEN):
+    if move in (Move.RECUR, Move.REOPEN, Move.UNLINK):
         return _raise(home, db, changed, at, wants_draft=entry.status is Status.RESOLVED)
     if move is Move.WITHDRAW:
         # It never reopens, so it must not hide its group if that becomes a real pattern later.

@@ -1,5 +1,6 @@
 """A home's own repository, as its default branch has it now and had it before."""
 
+import re
 from collections.abc import Callable, Iterator, Sequence
 from datetime import UTC, datetime
 from functools import cached_property
@@ -27,6 +28,7 @@ class Checkout:
         self._folder, self._default_branch = folder, default_branch
         self._trees: dict[str, GitTree] = {}
         self._logs: dict[tuple[str, ...], list[Commit]] = {}
+        self._dates: dict[str, list[datetime]] = {}
 
     @classmethod
     def of(cls, home: Home) -> "Checkout":
@@ -39,6 +41,21 @@ class Checkout:
             if self._git and self._git.head
             else FolderTree(self._folder)
         )
+
+    @property
+    def has_history(self) -> bool:
+        return bool(self._git and self._git.head)
+
+    def has_file_called(self, name: str) -> bool:
+        return name in self._file_names
+
+    @cached_property
+    def _file_names(self) -> set[str]:
+        head = self._git and self._git.head
+        listed = (
+            self._git.ask("ls-tree", "-r", "-z", "--name-only", head) if self._git and head else ""
+        )
+        return {path.rpartition("/")[2] for path in (listed or "").split("\0")}
 
     def tree_at(self, moment: datetime) -> Tree | None:
         """Return the default branch as it was then, or None if history does not reach so far."""
@@ -69,11 +86,11 @@ class Checkout:
 
     def written_on(self, path: str, line: int) -> datetime | None:
         """Return when a line of the default branch was last changed."""
-        if not (self._git and self._git.head):
-            return None
-        asked = ("blame", "--porcelain", "-w", f"-L{line},{line}", self._git.head, "--", path)
-        told = (self._git.ask(*asked) or "").partition("\ncommitter-time ")[2].partition("\n")[0]
-        return datetime.fromtimestamp(int(told), UTC) if told.isdecimal() else None
+        if path not in self._dates and self._git and self._git.head:
+            told = self._git.ask("blame", "--line-porcelain", "-w", self._git.head, "--", path)
+            seconds = re.findall(r"(?m)^committer-time (\d+)$", told or "")
+            self._dates[path] = [datetime.fromtimestamp(int(each), UTC) for each in seconds]
+        return next(iter(self._dates.get(path, [])[line - 1 : line]), None)
 
     def _log(self, *paths: str) -> list[Commit]:
         """Return the default branch's own commits that changed any of the paths, oldest first."""

@@ -1,5 +1,7 @@
 """What the repository shows of a problem's cause. Only positive evidence counts."""
 
+import posixpath
+import re
 from collections.abc import Callable
 from datetime import datetime
 from typing import NamedTuple
@@ -11,6 +13,16 @@ from signalbox.repository.checkout import Checkout
 from signalbox.repository.trees import Tree
 
 _HOOK_FILES = (".claude/settings.json", ".codex/hooks.json")
+_A_PATH = re.compile(r"(?:[\w.@()\[\]-]+/)+[\w.@-]*|[\w.-]+\.[a-z]{2,5}")
+_RUNS_A_SCRIPT = re.compile(
+    r"(?:(?P<sure>(?:npm|pnpm|yarn|bun|mise) run|make|just|task)|pnpm|yarn|bun)"
+    r" (?P<name>\w[\w:-]*)(?: |$)"
+)
+
+
+class Fact(NamedTuple):
+    exists: bool
+    sentence: str
 
 
 class CauseCheck(NamedTuple):
@@ -63,3 +75,39 @@ def why_gone(checkout: Checkout, remedy: Remedy, last_hit: datetime) -> str | No
     if check.needs_history and (not (then := checkout.tree_at(last_hit)) or check.is_gone(then)):
         return None
     return check.sentence
+
+
+def fact_about(checkout: Checkout, named: str, folder: str) -> Fact | None:
+    """Return what the repository shows of a command's script or of a path, if it shows anything."""
+    tree = checkout.tree
+    if script := _RUNS_A_SCRIPT.match(named):
+        runner, name = named.partition(" ")[0], script["name"]
+        scripts = manifests.scripts_of(tree, runner, folder)
+        where = next(filter(tree.is_file, manifests.manifests_for(tree, runner, folder)), "")
+        if scripts is None:
+            return None
+        if name in scripts:
+            return Fact(True, f"`{where}` has `{name}`")
+        # `pnpm NAME` also runs installed programs and pnpm's own commands.
+        is_sure = script["sure"] and name not in (manifests.scripts_of(tree, runner) or ())
+        return Fact(False, f"`{where}` has no `{name}`") if is_sure else None
+    if not _A_PATH.fullmatch(named) or named.startswith(("..", "@")):
+        return None
+    path = posixpath.normpath(named)
+    if tree.exists(path) or tree.exists(posixpath.join(folder, path)):
+        return Fact(True, f"`{named}` exists")
+    if checkout.once_had(path) and not manifests.is_ignored(tree, path):
+        return Fact(False, f"`{named}` has been removed")
+    if checkout.has_file_called(path):
+        return Fact(False, f"`{named}` is not at the top of the repository")
+    return None
+
+
+def may_have_hook(tree: Tree, remedy: Remedy) -> bool:
+    """Whether the repository's own settings could be behind a guard or a hook that crashed."""
+    settings = b"".join(tree.read(path) or b"" for path in _HOOK_FILES).decode(errors="replace")
+    if tree.is_folder(".github/hooks"):
+        return True
+    if remedy.kind is CauseKind.HOOK_CRASH:
+        return (remedy.name or '"hooks"') in settings
+    return "PreToolUse" in settings or '"deny"' in settings or '"enabledPlugins"' in settings

@@ -10,6 +10,7 @@ from signalbox.model.pattern import PatternState
 from signalbox.model.proposal import Proposal, State
 from signalbox.model.scan import Change, ScannedPattern
 from signalbox.model.words import counted, listed
+from signalbox.registry.lifecycle import OWN_FIX
 from signalbox.registry.ranking import rank_of
 from signalbox.store import Connection, observations, proposals
 
@@ -73,6 +74,7 @@ def _described(
         is_personal=found.facts.is_personal,
         proposal_id=draft and draft.proposal_id,
         draft=draft and _in_short(draft),
+        line=draft and " ".join(line.lstrip("-*+ ") for line in _added(draft)),
     )
 
 
@@ -82,13 +84,20 @@ def _standing(entry: Entry) -> str | None:
         fixed = f"Fixed by {commit[:7]}" if commit else "Fixed"
         return f"{fixed}{', not yet proven' if check.missing else ''}: {check.counts}"
     last = entry.history[-1]
-    return last.reason if last.move is Move.RELAPSE else entry.stopped
+    if last.move is not Move.RELAPSE:
+        return entry.stopped
+    fix = entry.history[-2].reason or ""
+    return f"{fix}. {last.reason}" if fix.startswith(OWN_FIX) else last.reason
 
 
 def _in_short(draft: Proposal) -> str:
+    if draft.already_said:
+        return f"an issue to enforce what {draft.already_said[0].path} already says"
     if not draft.changes:
         return "a question" if draft.needs_answer else "an issue"
-    added = [
-        line for change in draft.changes for line in change.lines_changed()[1] if line[0] != "#"
-    ]
-    return f"{counted(len(added), 'line')} in {listed([change.path for change in draft.changes])}"
+    return f"{counted(len(_added(draft)), 'line')} in {listed([c.path for c in draft.changes])}"
+
+
+def _added(draft: Proposal) -> list[str]:
+    lines = (line for change in draft.changes for line in change.lines_changed()[1])
+    return list(dict.fromkeys(line for line in lines if not line.startswith("#")))

@@ -81,7 +81,7 @@ def problem_of(db: Connection, group_id: str) -> ObservedProblem | None:
         name_is_wrong=remedy.name_is_wrong,
         worked=remedy.worked,
         remedy=remedy.instruction,
-        tip=None if remedy.instruction else remedy.tip,
+        tip=remedy.tip if remedy.is_personal or not remedy.instruction else None,
         bypasses=tuple(dict.fromkeys(item.bypass for item in found if item.bypass))[:_EXAMPLES],
     )
 

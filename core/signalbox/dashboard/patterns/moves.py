@@ -29,25 +29,27 @@ class _Look(NamedTuple):
     help: str
 
 
+_UNDOING = (Move.REOPEN, Move.UNLINK)
 _LOOKS = {
     Move.ACKNOWLEDGE: _Look("Acknowledge", "visibility", "Say that you have seen it."),
     Move.START: _Look("Start", "construction", "Say that someone is fixing it."),
     Move.COMPLETE: _Look("Complete", "task_alt", "The fix is in. New runs will show if it works."),
     Move.WONT_FIX: _Look("Won’t fix", "do_not_disturb_on", "It is never raised again."),
     Move.REOPEN: _Look("Reopen", "replay", "Put it back among the detected."),
+    Move.UNLINK: _Look("Not the fix", "link_off", "That commit did not fix this."),
 }
 
 
 def next_step(home: Home, actor: Actor, entry: Entry) -> None:
     """The usual next move, for a list."""
-    if (allowed := allowed_moves(entry)) and allowed[0] is not Move.REOPEN:
+    if (allowed := allowed_moves(entry)) and allowed[0] not in _UNDOING:
         _move_button(home, actor, [entry], allowed[0], entry.uid)
 
 
 def for_one(home: Home, actor: Actor, entry: Entry) -> None:
     with st.container(horizontal=True, gap="xsmall"):
         for number, move in enumerate(allowed_moves(entry)):
-            is_primary = number == 0 and move is not Move.REOPEN
+            is_primary = number == 0 and move not in _UNDOING
             _move_button(home, actor, [entry], move, entry.uid, primary=is_primary)
         _draft_button(home, actor, [entry])
         if targets := merge_targets(entry, list_entries(home)):

@@ -21,6 +21,7 @@ _HAPPENED = {
     Move.RELAPSE: "The fix did not hold",
     Move.WONT_FIX: "Marked wont-fix",
     Move.REOPEN: "Reopened",
+    Move.UNLINK: "Unlinked from the commit",
     Move.RECUR: "Came back",
     Move.SUPERSEDE: "Merged into another entry",
     Move.WITHDRAW: "Withdrawn as a false group",

@@ -77,10 +77,19 @@ rules:
     examples: [{tool: Task, output: "Agent type 'reviewer' not found. Available agents: Explore"}]
     counterexamples: [{tool: Task, output: The agent did not finish}]
 
+  - id: foreground-sleep
+    personal: true
+    match: '\ABlocked: (?:standalone )?sleep \d'
+    says: Agents wait with `sleep`, which their own software refuses
+    tip: Run a long command in the background, and wait for its notice instead of sleeping.
+    examples: [{run: sleep 30 && tail app.log, output: 'Blocked: sleep 30 followed by: tail app.log.'}]
+    counterexamples: [{run: ./worker, output: 'error: blocked while it tried to sleep 3 seconds'}]
+
   - id: file-too-large
     match: '\AFile content \(.{1,30}\) exceeds maximum allowed'
     says: Agents try to read large files whole, which their tool refuses
     name: '{target}'
+    remedy: Search {names} or read with `offset` and `limit`; reading all at once is refused as too large.
     tip: Search a large file first, and read it with `offset` and `limit`.
     examples: [{tool: Read, run: src/all.ts, output: File content (31000 tokens) exceeds maximum allowed tokens (25000).}]
     counterexamples: [{run: ./upload, output: 'error: the body exceeds maximum allowed size'}]

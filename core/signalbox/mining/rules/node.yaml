@@ -34,6 +34,21 @@ rules:
       - {run: cargo test -p cart, output: 'error: package ID specification `cart` did not match any packages'}
     counterexamples: [{run: npm i cart, output: 'npm error 404 Not Found - GET cart'}]
 
+  - id: stale-next-types
+    kind: stale-build
+    match: '(?P<name>\.next/(?:dev/)?types)/\S+ .*Cannot find module'
+    says: The types that Next.js generated in `{name}` are out of date
+    remedy: After you move or delete a route, delete `{name}` before you check types.
+    examples: [{run: tsc, output: ".next/types/validator.ts(5,39): error TS2307: Cannot find module '../../app/a/page.js'"}]
+    counterexamples: [{run: tsc, output: "src/a.ts(5,39): error TS2307: Cannot find module './b'"}]
+
+  - id: package-not-built
+    kind: stale-build
+    match: '(?:Cannot find module|Failed to resolve entry for package) {q}(?P<name>@[\w-]+/[\w.-]+){q}(?: from |\. The package)'
+    says: Packages cannot be imported until they are installed and built
+    examples: [{run: bun test, output: "error: Cannot find module '@shop/core' from '/app/cli/a.ts'"}]
+    counterexamples: [{run: bun test, output: "error: Cannot find module './core' from '/app/cli/a.ts'"}]
+
   - id: stale-build
     kind: stale-build
     match:
@@ -81,11 +96,13 @@ rules:
     kind: lint-rule
     match:
       - '\s(?P<name>lint/\w+/\w+)\s.*\n(?:\s*\n)?\s*[×✖] (?P<message>.*)'
+      - '\s(?P<name>lint/\w+/\w+)\s.*\n(?:\s*\n)?\s*[!⚠] (?P<message>.*)(?=[\s\S]*Some warnings were emitted)'
       - '\s(?:assist/source/)?(?P<name>organizeImports)\s.*━'
     says: *lint
     detail: '{message}'
     examples:
       - {run: biome check, output: "a.ts:3:7 lint/suspicious/noExplicitAny ━━━━\n\n  × Unexpected any."}
+      - {run: biome check, output: "a.ts:3:7 lint/style/useConst ━━━━\n\n  ! Use const.\n× Some warnings were emitted"}
       - {run: biome check, output: 'a.ts:1:1 assist/source/organizeImports  FIXABLE  ━━━━'}
     counterexamples: [{run: biome check, output: "a.ts:3:7 lint/style/useTemplate ━━━━\n\n  ! Template literals are preferred."}]
 

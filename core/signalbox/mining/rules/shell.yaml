@@ -4,6 +4,7 @@ rules:
     personal: true
     match: '^(?:\(eval\)|zsh):(?:\w+:)?\d+: no matches found'
     says: zsh stops a command whose unquoted glob matches nothing
+    remedy: Quote globs, URLs and paths that hold brackets in shell commands; zsh aborts one whose pattern matches nothing.
     tip: >-
       In zsh, a glob that matches nothing aborts the command. Use `find` for files that may not
       exist, and quote URLs and patterns that are meant for the program. `setopt nonomatch` in the
@@ -112,7 +113,7 @@ rules:
     match: '(?:no such column: |column {q}(?=\S+ does not exist)){name}'
     says: There is no column called `{name}`
     detail: column
-    family: Agents guess at the names of the database's columns
+    family: Agents guess at the names of the database's tables and columns
     examples:
       - {run: sqlite3 a.db "select cost from runs", output: 'Error: in prepare, no such column: cost'}
       - {run: psql, output: 'ERROR:  column "cost" does not exist', says: There is no column called `cost`}
@@ -123,7 +124,7 @@ rules:
     match: '(?:no such table: |relation {q}(?=\S+ does not exist)){name}'
     says: There is no table called `{name}`
     detail: table
-    family: Agents guess at the names of the database's tables
+    family: Agents guess at the names of the database's tables and columns
     examples: [{run: sqlite3 a.db "select 1 from runs", output: 'Error: in prepare, no such table: runs'}]
     counterexamples: [{run: psql, output: 'ERROR:  permission denied for table runs'}]
 

@@ -3,14 +3,13 @@
 import os
 from collections import Counter
 from collections.abc import Sequence
-from datetime import UTC, datetime, timedelta
+from datetime import UTC, datetime
 
 from signalbox.model.proposal import FileChange, Proposal
 from signalbox.proposals.destinations.base import trailer
 from signalbox.repository.git import GitTree, Repository
 from signalbox.textfiles import decode_text
 
-_SOON = timedelta(hours=1)
 _LITERAL = {"GIT_LITERAL_PATHSPECS": "1"}
 
 
@@ -43,7 +42,7 @@ def _arrival(git: Repository, commit: str, head: str) -> datetime:
     # A fast-forward makes no commit, and runs from the days that the branch waited must not count
     # against the fix. Only the reflog knows when that was.
     moved = _first_moved_to(git, descendants)
-    return moved if moved and moved - committed > _SOON else committed
+    return max(moved or committed, committed)
 
 
 def _first_moved_to(git: Repository, commits: set[str]) -> datetime | None:

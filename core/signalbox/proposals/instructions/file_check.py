@@ -18,8 +18,13 @@ _NEARLY_ALL = 0.8
 # A lone name, a folder or a bare git command is mentioned for many reasons.
 _COMMONPLACE = re.compile(r"[^ /.]+|\S+/|git \w+")
 _CONDITION = re.compile(r"^(?:If|When|To|For|On) | before ")
-_NO_BEFORE = re.compile(r"(?i)\bno (?:\w+ ){0,3}$")
+_NO_BEFORE = re.compile(
+    r"(?i)\b(?:no|without) (?:\w+ ){0,3}(?:`[^`]+`(?:,| or) )*(?:(?:option|field) for )?$"
+)
 _MISSING_AFTER = re.compile(r"(?i) (?:\w+ )?(?:does not|doesn't|no longer|is not|is gone|fails)\b")
+_RULED_OUT = re.compile(
+    r"(?i)[^.`]{0,30}\b(?:can ?not|can't|must not|must never|is (?:not allowed|forbidden|banned))"
+)
 _DID_NOT_WORK = re.compile(
     r"(?i)\b(?:fail\w*|broke\w*|wrong|outdated|deprecated|removed|renamed|no longer|no such"
     r"|not (?:exist|work|found|installed|available)|doesn't|hangs?|but)\b"
@@ -28,7 +33,7 @@ _DID_NOT_WORK = re.compile(
 
 def already_said(path: str, text: str, instruction: Instruction) -> list[FileLine]:
     """The first passage that gives the same advice, or that leaves the same question open."""
-    commands = _advised(instruction.action or "")
+    commands = advised(instruction.action or "")
     wanted = terms(instruction.action or instruction.line)
     # A list of commands does not say when each is needed.
     is_conditional = _CONDITION.search(instruction.sentence)
@@ -46,7 +51,7 @@ def already_said(path: str, text: str, instruction: Instruction) -> list[FileLin
         return len(wanted) >= _FEWEST_TERMS and has_its_words
 
     lead_in = ""
-    for line in _passages(path, text):
+    for line in passages(path, text):
         if says_it(line.text, lead_in):
             return [line]
         if line.text.startswith("#") or line.text.endswith(":"):
@@ -56,7 +61,7 @@ def already_said(path: str, text: str, instruction: Instruction) -> list[FileLin
 
 def contradicted(path: str, text: str, instruction: Instruction, case: Case) -> list[FileLine]:
     """Lines that recommend what failed, or that call unknown what is known by now."""
-    wrong = set(_what_failed(case, instruction)) - set(_advised(instruction.action or ""))
+    wrong = set(_what_failed(case, instruction)) - set(advised(instruction.action or ""))
     problem = terms(case.summary)
 
     def is_contradicted(passage: str) -> bool:
@@ -64,14 +69,14 @@ def contradicted(path: str, text: str, instruction: Instruction, case: Case) -> 
             return 2 * len(shared(problem, terms(passage))) > len(problem)
         return any(_recommends(passage, name) for name in wrong)
 
-    return [line for line in _passages(path, text) if is_contradicted(line.text)][:_MOST_LINES]
+    return [line for line in passages(path, text) if is_contradicted(line.text)][:_MOST_LINES]
 
 
 def _what_failed(case: Case, instruction: Instruction) -> Iterator[str]:
     if not case.observed:
         for complaint in filter(_DID_NOT_WORK.search, case.quotes):
             yield from spans(complaint)
-        yield from set(spans(instruction.action or "")) - set(_advised(instruction.action or ""))
+        yield from set(spans(instruction.action or "")) - set(advised(instruction.action or ""))
     elif case.observed.name_is_wrong and (name := case.observed.name):
         # A plain word such as `lint` is wrong only after the words that it failed after.
         calls = (example.call or "" for example in case.observed.examples)
@@ -79,7 +84,21 @@ def _what_failed(case: Case, instruction: Instruction) -> Iterator[str]:
         yield from [found[0] for found in used if found] if name.isalpha() else [name]
 
 
-def _advised(action: str) -> list[str]:
+def forbidding(path: str, text: str, commands: list[str]) -> list[FileLine]:
+    """Return the lines that warn against one of these commands."""
+
+    def forbids(passage: str, command: str) -> bool:
+        return any(
+            is_warned_against(passage, found.start()) or _RULED_OUT.match(passage, found.end())
+            for found in re.finditer(rf"`{re.escape(command)}`", passage)
+        )
+
+    whole = [command for command in commands if " " in command]
+    return [x for x in passages(path, text) if any(forbids(x.text, command) for command in whole)]
+
+
+def advised(action: str) -> list[str]:
+    """Return the code spans that a text recommends, and not those that it warns against."""
     found = CODE_SPAN.finditer(action)
     return [span[1].strip() for span in found if not _is_denied(action, *span.span())]
 
@@ -94,8 +113,8 @@ def _is_denied(text: str, start: int, end: int) -> bool:
     return bool(is_missing) or is_warned_against(text, start)
 
 
-@lru_cache(maxsize=8)
-def _passages(path: str, text: str) -> list[FileLine]:
+@lru_cache(maxsize=64)
+def passages(path: str, text: str) -> list[FileLine]:
     """Each line, joined with those that its sentence was wrapped onto."""
     skipped = len(split_lines(front_matter_of(text)))
     found: list[FileLine] = []

@@ -4,6 +4,7 @@ import re
 import textwrap
 
 from signalbox.proposals.instructions.outline import MarkdownSection, sections_of, split_lines
+from signalbox.proposals.instructions.protected import protected_blocks
 from signalbox.proposals.instructions.terms import shared, terms
 from signalbox.proposals.safe_text import CODE_SPAN, spans
 
@@ -19,6 +20,10 @@ _STARTS_A_BLOCK = re.compile(r"\s*(?:[-*+>#|=]|\d+[.)]|```|~~~|<)")
 _WRAPPED_WIDTHS = range(60, 125)
 _MOST_WRAPPED_LINES = 4
 _HEADING_WEIGHT, _PROGRAM_WEIGHT, _ENOUGH = 3, 2, 3
+_BYTES_READ = 32_768  # Codex reads no more of a file than this.
+_ONLY_A_POINTER = re.compile(
+    r"\s*[-*+] +(?:[^:]{0,40}: )?\**(?:\[[^\]]+\]\(|https?://|`[\w.-]*/[^` ]*`\W)"
+)
 _GLUE = "\0"
 
 
@@ -26,22 +31,58 @@ def inserted(text: str, guidance: str, topic: str) -> str:
     """The text with the guidance in it. Guidance under a heading of its own goes at the end."""
     lines, guidance = split_lines(text), guidance.strip()
     sections = sections_of(text)
+    width, top = _width(sections, lines), _top_level(sections)
+
+    def is_fit(place: int) -> bool:
+        return is_read(text, place, guidance)
+
+    # A new section goes at the end or, where that is not read, as late as it can.
+    starts = [s.end_of_heading - 1 for s in sections if s.level == top]
+    starts = [place for place in starts if lines[place].startswith("#")]
+    end = next(filter(is_fit, [len(lines), *reversed(starts), sections[0].end_of_heading]), 0)
+    open_to_it = [s for s in sections if _takes_advice(s, lines) and is_fit(_end_of(s))]
     if guidance.startswith("#"):
-        place, added = len(lines), ["", *guidance.split("\n")]
-    elif section := _section_for(sections, lines, guidance, topic):
-        place, added = _in_section(section, lines, guidance, _width(sections, lines))
+        place, added = end, ["", *guidance.split("\n")]
+    elif section := _section_for(sections, open_to_it, lines, guidance, topic):
+        place, added = _in_section(section, lines, guidance, width)
     else:
         marker = next((m[0].lstrip() for m in map(_BULLET.match, lines) if m), "- ")
-        item = _styled(guidance, marker, _width(sections, lines))
-        place, added = len(lines), ["", f"{'#' * _top_level(sections)} {SHARED_SECTION}", "", *item]
+        place, added = (
+            end,
+            ["", f"{'#' * top} {SHARED_SECTION}", "", *_styled(guidance, marker, width)],
+        )
     return _spliced(text, place, added)
 
 
+def is_read(text: str, place: int, guidance: str) -> bool:
+    """Whether every agent would read guidance after so many lines, and no tool would remove it."""
+    size = len(("".join(split_lines(text)[:place]) + guidance).encode(errors="replace")) + 100
+    return size <= _BYTES_READ and not any(place in block for block in protected_blocks(text))
+
+
+def _end_of(section: MarkdownSection) -> int:
+    ends = (block.end for block in reversed(section.blocks) if block.kind != "hr")
+    return next(ends, section.end_of_heading)
+
+
+def _takes_advice(section: MarkdownSection, lines: list[str]) -> bool:
+    """A section that ends in a list of links or folders does not, nor one that ends in a marker."""
+    last = section.blocks[-1] if section.blocks else None
+    if _NO_PLACE_FOR_ADVICE.match(section.title) or (last and last.kind == "html_block"):
+        return False
+    items = [line for line in lines[last.start : last.end] if _BULLET.match(line)] if last else []
+    return 2 * sum(bool(_ONLY_A_POINTER.match(item)) for item in items) <= len(items)
+
+
 def _section_for(
-    sections: list[MarkdownSection], lines: list[str], guidance: str, topic: str
+    sections: list[MarkdownSection],
+    among: list[MarkdownSection],
+    lines: list[str],
+    guidance: str,
+    topic: str,
 ) -> MarkdownSection | None:
     top = _top_level(sections)
-    usable = [s for s in sections if s.level >= top and not _NO_PLACE_FOR_ADVICE.match(s.title)]
+    usable = [section for section in among if section.level >= top]
     # What the whole file is about tells none of its sections from another.
     wanted = terms(topic, guidance) - terms(*(s.title for s in sections if s.level < top))
     programs = {span.split()[0] for span in spans(guidance) if " " in span}

@@ -38,7 +38,7 @@ class Instruction(NamedTuple):
 
 def instruction_for(case: Case) -> Instruction:
     if case.kind is EntryKind.OBSERVED:
-        remedy = case.observed.remedy if case.observed else None
+        remedy = (case.observed.remedy or case.observed.tip) if case.observed else None
         if remedy and is_fit_to_advise(remedy):
             return Instruction(remedy, remedy)
         return _open_question(case)

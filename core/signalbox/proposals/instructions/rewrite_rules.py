@@ -10,6 +10,7 @@ from signalbox.model.draft import Replacement
 from signalbox.model.proposal import FileChange
 from signalbox.privacy import orders, was_masked
 from signalbox.proposals.instructions.outline import front_matter_of
+from signalbox.proposals.instructions.placement import is_read
 from signalbox.proposals.instructions.terms import shared, terms
 from signalbox.proposals.safe_text import CODE_SPAN, Sanitise, spans, visible
 from signalbox.proposals.ways_around import way_around
@@ -31,6 +32,7 @@ class Grounds(NamedTuple):
     """What the model was shown about the problem."""
     withheld: str
     """Evidence that gave orders. It was not shown, though an agent may have read it elsewhere."""
+    other_files: str = ""
 
 
 def check(
@@ -56,6 +58,7 @@ def check(
         for each in ours:
             _check_form(each, sanitise)
             _check_sources(each, before, grounds)
+            _check_place(each, before)
 
 
 def replaced(text: str, replacements: Sequence[Replacement]) -> str:
@@ -76,6 +79,14 @@ def replaced(text: str, replacements: Sequence[Replacement]) -> str:
     if front_matter_of(head + body) != head:
         raise InvalidInputError("it touches the front matter")
     return head + body
+
+
+def _check_place(each: Replacement, file: str) -> None:
+    text, old = file.replace("\r\n", "\n"), each.old.replace("\r\n", "\n")
+    first = text.count("\n", 0, text.rfind(old))
+    last = first + old.strip("\n").count("\n") + 1
+    if not is_read(text, last if each.new.startswith(each.old) else first, _new_words(each)):
+        raise InvalidInputError("it stands in a tagged block, or past the 32 KiB that agents read")
 
 
 def _check_removed(removed: list[str], added: list[str], grounds: Grounds) -> None:
@@ -112,7 +123,7 @@ def _check_form(each: Replacement, sanitise: Sanitise) -> None:
 
 
 def _check_sources(each: Replacement, file: str, grounds: Grounds) -> None:
-    known, new_words = f"{grounds.evidence}\n{file}", _new_words(each)
+    known, new_words = f"{grounds.evidence}\n{file}\n{grounds.other_files}", _new_words(each)
     prose = CODE_SPAN.sub(" ", each.new)
     for command in (
         *spans(each.new),

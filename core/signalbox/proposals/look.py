@@ -1,0 +1,142 @@
+"""One look at the repository for a finding: what is true there, and what is already written.
+
+The offline draft, the model's prompt and the search for the team's own fix all start from it.
+"""
+
+import re
+from collections.abc import Iterator
+from datetime import datetime
+from functools import cached_property
+
+from signalbox.model.draft import FileLine
+from signalbox.model.observation import CauseKind, Remedy
+from signalbox.proposals import instruction_files
+from signalbox.proposals.case import Case
+from signalbox.proposals.file_changes import Target
+from signalbox.proposals.instruction_files import text_of
+from signalbox.proposals.instructions import file_check
+from signalbox.proposals.instructions.protected import source_of_generated
+from signalbox.proposals.instructions.remedy import Instruction, instruction_for
+from signalbox.repository.checkout import Checkout, Commit
+from signalbox.repository.facts import Fact, cause_check, fact_about, may_have_hook
+from signalbox.repository.trees import Tree
+
+_HOOKS = (CauseKind.GUARD, CauseKind.HOOK_CRASH)
+
+
+class Look:
+    def __init__(self, checkout: Checkout, case: Case, target: Target | None) -> None:
+        assert case.observed
+        self._checkout, self.case, self.target = checkout, case, target
+        self._agents = case.observed.agents
+        self.remedy: Remedy = case.observed.facts
+        self.tree = target.tree if target else checkout.tree
+
+    @cached_property
+    def loaded(self) -> list[str]:
+        """The files that the agents had before them."""
+        own = self.target.paths if self.target else []
+        usual = instruction_files.loaded_by(self.tree, self._agents, self.remedy.folder)
+        return list(dict.fromkeys([*own, *usual]))
+
+    @property
+    def editable(self) -> list[str]:
+        """The loaded files that people write by hand."""
+        return [p for p in self.loaded if source_of_generated(text_of(self.tree, p)) is None]
+
+    @cached_property
+    def guides(self) -> list[str]:
+        return instruction_files.guides_linked_from(self.tree, self.loaded)
+
+    @cached_property
+    def instruction(self) -> Instruction | None:
+        """What the evidence advises, whether or not that is still true."""
+        found = instruction_for(self.case)
+        return found if found.action else None
+
+    @cached_property
+    def facts(self) -> list[Fact]:
+        """Whether each script and path that the problem or its remedy names exists now."""
+        worked = self.remedy.worked or ""
+        names = [*self._advised, *([worked] if self.remedy.kind is CauseKind.NO_SUCH_PATH else [])]
+        return self.facts_about([*names, *self.remedy.forms[:2]])
+
+    def facts_about(self, names: list[str]) -> list[Fact]:
+        found = (fact_about(self._checkout, n, self.remedy.folder) for n in names)
+        return list(dict.fromkeys(filter(None, found)))
+
+    def gone_from(self, text: str) -> list[Fact]:
+        """Return what the text advises and the repository shows not to be there."""
+        return [fact for fact in self.facts_about(file_check.advised(text)) if not fact.exists]
+
+    @property
+    def is_personal(self) -> bool:
+        """Whether it rests on one person's machine, plugins or settings."""
+        remedy = self.remedy
+        if remedy.kind in _HOOKS and remedy.is_of_one_person and self._checkout.has_history:
+            is_open_to_all = self.case.observed and self.case.observed.bypasses
+            return not is_open_to_all and not may_have_hook(self.tree, remedy)
+        return remedy.is_personal
+
+    @cached_property
+    def said(self) -> list[FileLine]:
+        """Where a file that the agents load gives this advice."""
+        return self._saying(self.tree, self.loaded)
+
+    @cached_property
+    def said_in_guides(self) -> list[FileLine]:
+        return self._saying(self.tree, self.guides)[:1]
+
+    @cached_property
+    def forbidding(self) -> list[FileLine]:
+        """Where the team warns against what the evidence advises."""
+        texts = ((path, text_of(self.tree, path)) for path in self.loaded)
+        return [x for path, text in texts for x in file_check.forbidding(path, text, self._advised)]
+
+    @cached_property
+    def recommending_what_failed(self) -> list[FileLine]:
+        if not (advice := self.instruction):
+            return []
+        texts = ((path, text_of(self.tree, path)) for path in self.loaded)
+        return [x for p, text in texts for x in file_check.contradicted(p, text, advice, self.case)]
+
+    def commits_that_wrote_it(self, after: datetime) -> list[Commit]:
+        """Return the later commits that added the advice, or a line that names the problem."""
+
+        def is_written(tree: Tree) -> bool:
+            return bool(self._saying(tree, self.loaded) or any(self._naming(tree)))
+
+        if not is_written(self.tree):
+            return []
+        return list(self._checkout.turning_points(self.loaded, is_written, after))
+
+    def commits_that_removed_the_cause(self, after: datetime) -> list[Commit]:
+        check = cause_check(self.tree, self.remedy)
+        if not check or not check.is_gone(self.tree):
+            return []
+        return list(self._checkout.turning_points(check.paths, check.is_gone, after))
+
+    def dated(self, line: FileLine) -> FileLine:
+        return line.but(written_on=self._checkout.written_on(line.path, line.number))
+
+    @property
+    def _advised(self) -> list[str]:
+        return file_check.advised(self.instruction.sentence) if self.instruction else []
+
+    def _saying(self, tree: Tree, paths: list[str]) -> list[FileLine]:
+        if not (advice := self.instruction):
+            return []
+        return [x for p in paths for x in file_check.already_said(p, text_of(tree, p), advice)]
+
+    def _naming(self, tree: Tree) -> Iterator[FileLine]:
+        """Yield the lines that name its lint rule, variable or option, which only it would."""
+        name, form = self.remedy.name or "", next(iter(self.remedy.forms), "")
+        if self.remedy.kind is CauseKind.LINT_RULE:
+            wanted = [re.split("[/ ]", name)[-1]] if re.search(r"[A-Z\d]", name) else []
+        elif self.remedy.kind is CauseKind.WRONG_USAGE:
+            wanted = [name, form] if name.startswith("--") else []
+        else:
+            wanted = [name] if re.fullmatch(r"[A-Z\d]+(?:_[A-Z\d]+)+", name) else []
+        for path in self.loaded if wanted else ():
+            passages = file_check.passages(path, text_of(tree, path))
+            yield from (line for line in passages if all(word in line.text for word in wanted))
