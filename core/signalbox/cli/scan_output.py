@@ -42,8 +42,12 @@ class ScanPrinter:
         say(_what_was_read(self._home, result), "bold")
         for change, heading in _CHANGES.items():
             changed = [p for p in result.patterns if p.change == change]
-            # One that had stopped before anyone knew of it is no news.
-            self._print_problems(heading, [p for p in changed if change != "new" or not p.stopped])
+            if change == "new":
+                fixed = [p for p in changed if p.status == "verifying"]
+                self._print_problems("Fixed already, and being verified", fixed)
+                # One that had stopped before anyone knew of it is no news.
+                changed = [p for p in changed if not p.stopped and p not in fixed]
+            self._print_problems(heading, changed)
 
     def print_rest(self, result: ScanResult) -> None:
         requests = result.requests if self._everything else result.requests[:_REQUESTS_SHOWN]

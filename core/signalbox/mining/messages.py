@@ -31,7 +31,7 @@ _NOT_THEIR_WORDS = re.compile(
     r"|operation stopped by hook|stop hook feedback|--- conversation ---|\[\[ ##|<[\w-]+[ >]"
     r"|/[\w:-]+"
     r"|(?:your|the user'?s?) (?:task|request) is|you are an? |continue from where you left off"
-    r"|tool loaded|unknown (?:skill|slash command))"
+    r"|tool loaded|unknown (?:skill|slash command)|the user wants to clarify)"
 )
 _NOTICE = re.compile(
     r"(?im)^(?:full transcript available at|read the output file to retrieve|\[image[: ]"

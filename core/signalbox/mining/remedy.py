@@ -31,6 +31,10 @@ _DRIFT_TIP = (
     "The shell stays where `cd` left it. To work in a subfolder, use a subshell: "
     "`(cd DIR && COMMAND)`."
 )
+# Their options differ between macOS and Linux.
+_SYSTEM_PROGRAM = re.compile(
+    r"(?:awk|base64|cat|cp|date|du|find|grep|head|ls|mktemp|ps|readlink|sed|sort|stat|tail|xargs)\b"
+)
 # Any session could meet these, whatever it runs.
 _MET_ANYWHERE = (CauseKind.CORRECTION, CauseKind.HOOK_CRASH)
 
@@ -97,7 +101,10 @@ def _is_personal(
     if len({one.seen.machine for one in found} - {""}) > 1:
         return False
     is_the_projects_own_step = worked is not None and worked.way is Way.FIRST
-    is_elsewhere = found[-1].seen.kind is CauseKind.NO_SUCH_PATH and is_outside(found[-1].seen.name)
+    seen = found[-1].seen
+    if seen.kind is CauseKind.WRONG_USAGE and _SYSTEM_PROGRAM.match(seen.form):
+        return True
+    is_elsewhere = seen.kind is CauseKind.NO_SUCH_PATH and is_outside(seen.name)
     return is_elsewhere or bool(rule and rule.personal and not is_the_projects_own_step)
 
 
@@ -194,7 +201,7 @@ def _for_a_first_step(seen: Observation, command: str) -> str:
         case CauseKind.NO_SUCH_PROGRAM:
             return f"If `{seen.name}` is not found, run `{command}` first."
         case _:
-            return f"Run `{command}` before `{seen.form}` in a fresh checkout."
+            return f"In a fresh checkout, run `{command}` before `{seen.form}`."
 
 
 def _for_a_path(

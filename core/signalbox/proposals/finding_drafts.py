@@ -3,6 +3,7 @@
 It is a change only for a remedy that is true and unsaid. Otherwise it is a question or an issue.
 """
 
+import re
 from collections.abc import Sequence
 from datetime import datetime
 
@@ -19,6 +20,8 @@ from signalbox.proposals.look import Look
 from signalbox.proposals.safe_text import body_text, file_text, quotable
 from signalbox.store import observations
 
+_AGENTS_OWN_TOOL = re.compile(r"(?:[A-Z][a-z]+)+")
+_SAYS_NOTHING_OF_THE_REPOSITORY = (CauseKind.OTHER, CauseKind.TRAP, CauseKind.WRONG_USAGE)
 _TRUE_OF_ONE_FOLDER = (
     *(CauseKind.NO_SUCH_SCRIPT, CauseKind.NO_SUCH_PROGRAM),
     *(CauseKind.WRONG_COMMAND, CauseKind.FORMAT),
@@ -31,6 +34,13 @@ def why_none_is_needed(home: Home, entry: Entry, look: Look) -> str | None:
         return f"The problem has stopped: {entry.stopped}"
     if look.is_personal:
         return "It rests on one person's machine, so it is advice for them"
+    advice, forms = look.instruction, look.remedy.forms
+    gone = look.gone_from(advice.sentence) if advice else []
+    is_of_own_tool = bool(forms) and all(map(_AGENTS_OWN_TOOL.fullmatch, forms))
+    if gone and (is_of_own_tool or look.remedy.kind is CauseKind.NO_SUCH_PATH):
+        return f"What it was about has gone: {gone[0].sentence}"
+    if is_of_own_tool and not advice and look.remedy.kind in _SAYS_NOTHING_OF_THE_REPOSITORY:
+        return "It is about the agent's own tools, whose errors say what to do"
     if look.said and (commits := look.commits_that_wrote_it(entry.evidence.first_seen)):
         enough = home.settings.thresholds.of(entry.dimension) or 1
         if _runs_since(home, entry, commits[-1].at) < enough:

@@ -19,6 +19,7 @@ from signalbox.proposals.instructions.protected import source_of_generated
 from signalbox.proposals.instructions.remedy import Instruction, instruction_for
 from signalbox.repository.checkout import Checkout, Commit
 from signalbox.repository.facts import Fact, cause_check, fact_about, may_have_hook
+from signalbox.repository.manifests import script_that_runs
 from signalbox.repository.trees import Tree
 
 _HOOKS = (CauseKind.GUARD, CauseKind.HOOK_CRASH)
@@ -50,9 +51,15 @@ class Look:
 
     @cached_property
     def instruction(self) -> Instruction | None:
-        """What the evidence advises, whether or not that is still true."""
+        """What the evidence advises, whether or not that is still true. It prefers scripts."""
         found = instruction_for(self.case)
-        return found if found.action else None
+        if not found.action:
+            return None
+        sentence = found.sentence
+        for command in file_check.advised(sentence):
+            if script := script_that_runs(self.tree, command, self.remedy.folder):
+                sentence = sentence.replace(f"`{command}`", f"`{script}`")
+        return Instruction(sentence, sentence)
 
     @cached_property
     def facts(self) -> list[Fact]:

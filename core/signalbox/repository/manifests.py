@@ -12,6 +12,7 @@ from pathspec import GitIgnoreSpec
 
 from signalbox.repository.trees import Tree
 
+_LOCK_FILES = {"pnpm-lock.yaml": "pnpm", "yarn.lock": "yarn", "bun.lock": "bun", "bun.lockb": "bun"}
 _HOLD_PACKAGES = ("packages", "apps", "services", "libs", "")
 
 
@@ -87,3 +88,16 @@ def _folder_of(tree: Tree, folder: str) -> str:
             if json.loads(tree.read(f"{inside}/package.json") or b"{}").get("name") == folder:
                 return inside
     return folder
+
+
+def script_that_runs(tree: Tree, command: str, folder: str = "") -> str | None:
+    """Return the way to call the package script whose whole body is this command."""
+    with suppress(ValueError, AttributeError):
+        manifest = json.loads(tree.read(posixpath.join(folder, "package.json")) or b"{}")
+        runner = manifest.get("packageManager", "").partition("@")[0] or next(
+            (name for lock, name in _LOCK_FILES.items() if tree.is_file(lock)), "npm"
+        )
+        for name, body in manifest.get("scripts", {}).items():
+            if body == command and re.fullmatch(r"[\w:-]+ \w+", f"{name} {runner}"):
+                return f"{runner} run {name}"
+    return None

@@ -90,7 +90,6 @@ rules:
     says: Agents try to read large files whole, which their tool refuses
     name: '{target}'
     remedy: Search {names} or read with `offset` and `limit`; reading all at once is refused as too large.
-    tip: Search a large file first, and read it with `offset` and `limit`.
     examples: [{tool: Read, run: src/all.ts, output: File content (31000 tokens) exceeds maximum allowed tokens (25000).}]
     counterexamples: [{run: ./upload, output: 'error: the body exceeds maximum allowed size'}]
 

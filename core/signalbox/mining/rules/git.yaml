@@ -99,13 +99,14 @@ rules:
   - id: branch-in-another-worktree
     match: '{q}{name}{q} is already (?:checked out|used by worktree) at'
     says: Agents try to check out `{name}`, which another worktree holds
+    tip: In a worktree, `{name}` cannot be checked out. Fetch, and branch from `origin/{name}`.
     examples: [{run: git checkout main, output: "fatal: 'main' is already used by worktree at '/app/w'"}]
     counterexamples: [{run: git checkout main, output: "error: pathspec 'main' did not match"}]
 
   - id: merge-method-not-allowed
     match: '(?P<name>Squash|Rebase) merges are not allowed'
     says: '{name} merges are not allowed in this repository'
-    remedy: '{name} merges are turned off in this repository, so merge pull requests in another way.'
+    tip: '{name} merges are turned off in this repository. Merge with `gh pr merge --merge`.'
     examples: [{run: gh pr merge 4 --squash, output: 'GraphQL: Squash merges are not allowed on this repository.'}]
     counterexamples: [{run: gh pr merge 4, output: Pull request 4 is not mergeable}]
 

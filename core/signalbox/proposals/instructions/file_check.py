@@ -21,6 +21,7 @@ _CONDITION = re.compile(r"^(?:If|When|To|For|On) | before ")
 _NO_BEFORE = re.compile(
     r"(?i)\b(?:no|without) (?:\w+ ){0,3}(?:`[^`]+`(?:,| or) )*(?:(?:option|field) for )?$"
 )
+_WITHOUT = re.compile(r" without `([^`]+)`")
 _MISSING_AFTER = re.compile(r"(?i) (?:\w+ )?(?:does not|doesn't|no longer|is not|is gone|fails)\b")
 _RULED_OUT = re.compile(
     r"(?i)[^.`]{0,30}\b(?:can ?not|can't|must not|must never|is (?:not allowed|forbidden|banned))"
@@ -77,6 +78,8 @@ def _what_failed(case: Case, instruction: Instruction) -> Iterator[str]:
         for complaint in filter(_DID_NOT_WORK.search, case.quotes):
             yield from spans(complaint)
         yield from set(spans(instruction.action or "")) - set(advised(instruction.action or ""))
+    elif wrapper := _WITHOUT.search(instruction.action or ""):
+        yield wrapper[1]
     elif case.observed.name_is_wrong and (name := case.observed.name):
         # A plain word such as `lint` is wrong only after the words that it failed after.
         calls = (example.call or "" for example in case.observed.examples)
