@@ -23,6 +23,7 @@ from signalbox.cli import (
     run,
     scan,
     serve,
+    sessions,
     signals,
     skills,
 )
@@ -66,6 +67,7 @@ app = typer.Typer(
 )
 for family in (
     scan,
+    sessions,
     demo,
     serve,
     ingest,

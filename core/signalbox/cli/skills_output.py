@@ -5,6 +5,7 @@ from __future__ import annotations
 from typing import TYPE_CHECKING
 
 from signalbox.cli.common import print_table, say
+from signalbox.model.words import COST_RULE
 
 if TYPE_CHECKING:
     from signalbox.model.calibration import Calibration, GapSummary
@@ -20,12 +21,17 @@ def print_board(board: SkillBoard) -> None:
         say("and from `signalbox skills log` and `signalbox skills import`.")
         return
     print_table(
-        ["Skill", "Health", "Uses", "Rated", "Quality", "Tokens", "Success", "Class", "Beaten by"],
+        [
+            *("Skill", "Health", "Uses", "With failures", "Stepped in", "Rated"),
+            *("Quality", "Tokens", "Success", "Class", "Beaten by"),
+        ],
         [
             [
                 skill.skill_name,
                 skill.health and skill.health.state,
                 f"{skill.total_uses:,}",
+                f"{skill.runs_with_failures:,}" if skill.observed_runs else "–",
+                f"{skill.runs_stepped_in:,}" if skill.observed_runs else "–",
                 f"{skill.rated_uses:,}",
                 _figure(skill.avg_quality, ".2f")
                 + _range(skill.quality_low, skill.quality_high, ".2f"),
@@ -57,6 +63,7 @@ def print_board(board: SkillBoard) -> None:
             ],
         )
     say("\nRanges are 95% intervals. A class compares a skill with the mean one.", "dim")
+    say(COST_RULE, "dim")
     say("Next: `signalbox skills advise`.", "dim")
 
 

@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from signalbox.errors import InvalidInputError, NotFoundError, StaleViewError
 from signalbox.home import Home
+from signalbox.model import signal
 from signalbox.model.actor import Actor, Role
 from signalbox.model.intake import IntakeResult
 from signalbox.model.progress import Progress, silent
@@ -24,16 +25,25 @@ class Rating(NamedTuple):
 
 
 def rate_run(
-    home: Home, run_key: str, rating: int, *, actor: Actor, at: datetime | None = None
+    home: Home,
+    run_key: str,
+    rating: int,
+    *,
+    actor: Actor,
+    at: datetime | None = None,
+    run_id: str | None = None,
 ) -> Rating:
-    """Write an outcome for a run that has none, as an independent reviewer would."""
+    """Write an outcome for a run that has none, as an independent reviewer would.
+
+    `run_id` is for a run that no signal has told of.
+    """
     actor.require(Role.OPERATOR, "rate a run")
     if rating not in RATINGS:
         raise InvalidInputError(f"A rating is a whole number from 0 to 5, not {rating!r}.")
     at = at or now()
     # Intake has transactions of its own, so a lock keeps two raters apart.
     with home.store.lock("rating"):
-        outcome = _outcome_for(home, run_key) | {
+        outcome = _outcome_for(home, run_key, run_id) | {
             "timestamp": at.isoformat(),
             "agent_name": actor.name,
             "quality_rating": rating,
@@ -85,15 +95,17 @@ def upload(
     )
 
 
-def _outcome_for(home: Home, run_key: str) -> dict[str, object]:
+def _outcome_for(home: Home, run_key: str, given_id: str | None) -> dict[str, object]:
     with home.store.read() as db:
         run_id, latest = inbox.run_id(db, run_key), signals.of_run(db, run_key, 1)
         rated = ratings.latest_rater(db, run_key)
-    if run_id is None or not latest:
-        raise NotFoundError(f"No run has the id {run_key!r}.")
     if rated:
         raise StaleViewError(
             f"Nothing was changed: {rated[0]} rated this run {rated[1]:g} after you looked."
         )
-    # A reused id is scoped to its project.
-    return {"signal_type": OUTCOME, "run_id": run_id, "project": latest[0].signal.project}
+    if run_id is not None and latest:
+        # A reused id is scoped to its project.
+        return {"signal_type": OUTCOME, "run_id": run_id, "project": latest[0].signal.project}
+    if given_id is None or signal.run_key(given_id, None) != run_key:
+        raise NotFoundError(f"No run has the id {run_key!r}.")
+    return {"signal_type": OUTCOME, "run_id": given_id}

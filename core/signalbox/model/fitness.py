@@ -48,7 +48,19 @@ class SkillHealth(Value):
     reasons: tuple[str, ...]
 
 
-class SkillFitness(Metrics):
+class ObservedRuns(Value):
+    """How those runs of a skill went that transcripts show."""
+
+    observed_runs: int = 0
+    runs_with_failures: int = 0
+    runs_stepped_in: int = 0
+    """A person refused a call, or interrupted."""
+    avg_uncached_tokens: float | None = None
+    avg_cache_creation_tokens: float | None = None
+    avg_cache_read_tokens: float | None = None
+
+
+class SkillFitness(ObservedRuns, Metrics):
     skill_name: str
     owner: str | None = None
     health: SkillHealth | None = None

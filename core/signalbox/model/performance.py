@@ -4,6 +4,7 @@ from typing import Annotated, Any, Literal
 
 from pydantic import AfterValidator, Field, StringConstraints, field_validator
 
+from signalbox.model import observation
 from signalbox.model.base import Value
 from signalbox.model.time import Time
 
@@ -56,6 +57,10 @@ class SkillRun(Value):
     session_id: Name | None = None
     cache_read_tokens: Tokens | None = None
     cache_creation_tokens: Tokens | None = None
+    uncached_tokens: Tokens | None = None
+    """Input and output. Only a transcript tells this, and the two counts below."""
+    failed_calls: Tokens | None = None
+    stepped_in: Tokens | None = None
 
     @field_validator("skill_name")
     @classmethod
@@ -76,6 +81,14 @@ class SkillRun(Value):
             raise ValueError("the year must be from 1971 to 9000")
         return moment
 
+    @property
+    def measured_cost(self) -> int | None:
+        """What its transcript's tokens add up to."""
+        if self.uncached_tokens is None:
+            return None
+        cached = (self.cache_creation_tokens or 0, self.cache_read_tokens or 0)
+        return observation.Tokens(self.uncached_tokens, 0, *cached).cost
+
     def may_be_in(self, project: str | None) -> bool:
         return None in (self.project, project) or self.project == project
 
@@ -93,6 +106,10 @@ class LoggedRun(SkillRun):
         told = {name: getattr(later, name) for name in SkillRun.model_fields}
         known = {name: value for name, value in told.items() if value is not None}
         kept: dict[str, Any] = {"timestamp": self.timestamp, "skill_name": self.skill_name}
+        # A cost that someone logged stands, whatever a transcript adds up to.
+        from_transcript = (None, self.measured_cost, later.uncached_tokens)
+        if later.uncached_tokens is not None and self.token_cost not in from_transcript:
+            kept["token_cost"] = self.token_cost
         return self.but(**known | kept, streams=tuple(sorted({*self.streams, *streams})))
 
     def seconds_from(self, moment: Time) -> float:

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 
 LONGEST_QUOTE = 1000
+COST_RULE = "Tokens count input, output and cache writes in full, and cache reads at a tenth."
 
 
 def counted(count: int, noun: str, plural: str | None = None) -> str:
@@ -27,3 +28,11 @@ def time_lost(seconds: float) -> str:
 def shortened(text: str, most: int = LONGEST_QUOTE) -> str:
     """For where a text is quoted, and is kept whole elsewhere."""
     return text if len(text) <= most else text[: most - 1] + "…"
+
+
+def rounded(count: float) -> str:
+    """Return a large number in short, such as 1.2M."""
+    for size, letter in ((1e9, "B"), (1e6, "M"), (1e3, "k")):
+        if count >= size * 0.9995:
+            return f"{count / size:.3g}{letter}"
+    return f"{count:.0f}"

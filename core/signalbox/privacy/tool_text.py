@@ -9,7 +9,7 @@ from signalbox.privacy.secret_values import is_made_up, is_stand_in
 _WORD = r"""(?<![^\s"'`=(])(?P<it>[^\s"'`=()-][^\s"'`=()]{4,80}[^\s"'`=().,:;])(?![^\s"'`).,:;])"""
 # Paths, versions, hashes, rule ids and names in code have digits too.
 _NO_PASSWORD = (
-    r".*(?:[/\\\[\]{}<>…|:]|\.[A-Za-z]{1,5}$|@[v^~]?\d+(?:\.|$)|@\w+\.|&&|\*$).*|[\d\W_]+\w{0,3}"
+    r".*(?:[/\\\[\]{}<>…|:]|\.[A-Za-z]{1,5}$|@[v^~]?\d+(?:\.|$)|@(?:latest|next)$|@\w+\.|&&|\*$).*|[\d\W_]+\w{0,3}"
     r"|[0-9a-f-]{7,}|[A-Z\d_-]+|[a-z\d]+(?:[-_.]+[a-z\d]+)+|(?:python|node|pip|go|gcc|net)[\d.]+"
     r"|[A-Za-z_.-]+(?:\d[A-Za-z_.-]+)?"
 )

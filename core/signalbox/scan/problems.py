@@ -39,9 +39,10 @@ def ranked_problems(
     return [shown for _, shown in sorted(ranked, key=lambda pair: pair[0])]
 
 
-def change_in(entry: Entry, after: datetime | None) -> Change | None:
+def change_in(entry: Entry, after: datetime | None, until: datetime | None = None) -> Change | None:
     """Return the last thing that happened to it since then, short of people's own decisions."""
-    later = (event for event in reversed(entry.history) if not after or event.at > after)
+    known = (event for event in reversed(entry.history) if not until or event.at <= until)
+    later = (event for event in known if not after or event.at > after)
     return next((_CHANGES[event.move] for event in later if event.move in _CHANGES), None)
 
 

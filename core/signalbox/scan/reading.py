@@ -178,7 +178,10 @@ def _logged(use: SkillUse, run: ObservedRun, modified: datetime) -> SkillRun:
     return SkillRun(
         skill_name=use.skill,
         timestamp=use.start.at or modified,
-        token_cost=tokens.input + tokens.output if tokens else None,
+        token_cost=tokens.cost if tokens else None,
+        uncached_tokens=tokens.input + tokens.output if tokens else None,
+        failed_calls=use.failed_calls,
+        stepped_in=use.stepped_in,
         cache_creation_tokens=tokens.cache_creation if tokens else None,
         cache_read_tokens=tokens.cache_read if tokens else None,
         duration_seconds=use.seconds,

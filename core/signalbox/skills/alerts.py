@@ -51,7 +51,7 @@ def is_low(skill: Metrics, rules: AlertRules) -> bool:
 
 
 def is_dear(skill: Metrics, typical_cost: float | None, rules: AlertRules) -> bool:
-    if skill.avg_cost is None or typical_cost is None:
+    if skill.avg_cost is None or typical_cost is None or skill.total_uses < 2:
         return False
     return skill.avg_cost > rules.cost_factor * typical_cost + 1e-6
 

@@ -5,7 +5,14 @@ from functools import cached_property
 
 from signalbox.home import Home
 from signalbox.model.entry import Entry
-from signalbox.model.fitness import Alert, AlertDecision, AlertKind, Metrics, SkillHealth
+from signalbox.model.fitness import (
+    Alert,
+    AlertDecision,
+    AlertKind,
+    Metrics,
+    ObservedRuns,
+    SkillHealth,
+)
 from signalbox.skills import alerts
 from signalbox.skills.alert_decisions import ALERT_DECISION, AlertDecisions, RunsSince, still_holds
 from signalbox.skills.coverage import unexamined_skills
@@ -75,6 +82,10 @@ class Assessment:
             )
             for name in self.figures.skills
         }
+
+    def observed(self, skill: str, only: dict[str, str]) -> ObservedRuns:
+        forms = self.figures.names.forms(skill)
+        return skill_log.observed(self._db, forms, self.figures.as_of, only)
 
     def _live(self, figures: SkillFigures) -> dict[str, Metrics]:
         return {name: skill for name, skill in figures.skills.items() if name not in self.retired}

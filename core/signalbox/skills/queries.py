@@ -47,7 +47,11 @@ def board_of(
 
     return SkillBoard(
         skills=[
-            skill.but(owner=owners[name], health=assessment.health[name])
+            skill.but(
+                owner=owners[name],
+                health=assessment.health[name],
+                **dict(assessment.observed(name, compared.only)),
+            )
             for skill in pareto.classify(compared.skills, assessment.retired)
             if (name := skill.skill_name) in shown
         ],

@@ -46,3 +46,12 @@ def _around(estimate: float, error: float, degrees_of_freedom: int) -> Interval:
 
     reach = float(stdtrit(degrees_of_freedom, 0.975)) * error
     return Interval(estimate - reach, estimate + reach)
+
+
+def share_interval(hits: int, count: int) -> Interval:
+    """Wilson's interval of a share, which holds for few runs and for shares near 0 or 1."""
+    squared = _NORMAL_QUANTILE**2
+    centre = (hits + squared / 2) / (count + squared)
+    spread = math.sqrt(hits * (count - hits) / count + squared / 4) / (count + squared)
+    reach = _NORMAL_QUANTILE * spread
+    return Interval(max(centre - reach, 0), min(centre + reach, 1))

@@ -5,13 +5,14 @@ from collections.abc import Iterable, Mapping, Sequence
 from datetime import datetime
 from typing import Any
 
-from sqlalchemy import Connection, Row, delete, select, update
+from sqlalchemy import Connection, Row, case, delete, func, select, update
 
+from signalbox.model.fitness import ObservedRuns
 from signalbox.model.performance import LoggedRun, last_part, may_be_one_skill
 from signalbox.store import run_owners
 from signalbox.store.sql import batches, upsert
 from signalbox.store.tables.signals import runs
-from signalbox.store.tables.skills import skill_arrivals, skill_log
+from signalbox.store.tables.skills import FROM_A_TRANSCRIPT, skill_arrivals, skill_log
 
 
 def having(db: Connection, column: str, values: Iterable[str | None]) -> list[LoggedRun]:
@@ -122,3 +123,18 @@ def _link_nearest(
         save(db, [row])
         taken[run.run_key, run.skill] = row
         done.add(logged.id)
+
+
+def observed(
+    db: Connection, names: Sequence[str], until: datetime, only: Mapping[str, str]
+) -> ObservedRuns:
+    """Return how one skill's runs went, given all its names and a task type or project."""
+    row = skill_log.c
+    parts = (row.uncached_tokens, row.cache_creation_tokens, row.cache_read_tokens)
+    query = select(
+        func.count(row.failed_calls),
+        *(func.count(case((column > 0, 1))) for column in (row.failed_calls, row.stepped_in)),
+        *(func.avg(case((row.uncached_tokens.is_not(None), part))) for part in parts),
+    ).where(FROM_A_TRANSCRIPT, row.skill_name.in_(names), row.timestamp <= until)
+    figures = db.execute(query.where(*(row[key] == value for key, value in only.items()))).one()
+    return ObservedRuns(**dict(zip(ObservedRuns.model_fields, figures, strict=True)))

@@ -7,7 +7,9 @@ from typing import NamedTuple
 
 from signalbox.transcripts.events import (
     Call,
+    CallStatus,
     Event,
+    Interrupted,
     PersonSaid,
     Responded,
     SkillStarted,
@@ -27,6 +29,8 @@ class SkillUse(NamedTuple):
     ended_at: datetime | None
     calls: frozenset[str]
     """Their keys."""
+    failed_calls: int
+    stepped_in: int
 
     @property
     def seconds(self) -> float | None:
@@ -45,6 +49,7 @@ class _Use:
     start: SkillStarted
     following: _Share = field(default_factory=_Share)
     attributed: _Share = field(default_factory=_Share)
+    interruptions: int = 0
 
 
 def total_tokens(responses: Iterable[Responded]) -> Tokens | None:
@@ -76,6 +81,8 @@ def _uses(events: Sequence[Event]) -> list[_Use]:
         match event:
             case PersonSaid():
                 current = None
+            case Interrupted() if current:
+                current.interruptions += 1
             case SkillStarted() if not _only_loads(current, event):
                 uses.append(current := _Use(event))
             case Call() if event.kind is not ToolKind.HOOK:
@@ -120,10 +127,13 @@ def _added_up(use: _Use, full_names: set[str], delegated: Delegated) -> SkillUse
     share = use.attributed if use.attributed.responses else use.following
     responses = [*share.responses, *(more for call in share.calls for more in delegated(call))]
     fitting = [name for name in full_names if _is_named(use.start.skill, name)]
+    statuses = [call.status for call in share.calls]
     return SkillUse(
         start=use.start,
         skill=fitting[0] if len(fitting) == 1 else use.start.skill,
         tokens=total_tokens(responses),
         ended_at=max((response.at for response in responses if response.at), default=None),
         calls=frozenset(call.key for call in share.calls),
+        failed_calls=statuses.count(CallStatus.FAILED),
+        stepped_in=statuses.count(CallStatus.REFUSED) + use.interruptions,
     )

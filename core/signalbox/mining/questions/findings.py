@@ -19,7 +19,7 @@ from signalbox.store.sql import batches
 _GROUPS_IN_A_QUESTION = 300
 _EARLIER_GROUPS = 100
 _MOST_SINGLES = 250
-_LONGEST_CALL, _LONGEST_ERROR, _LONGEST_QUOTE = 140, 260, 260
+_LONGEST_CALL, _LONGEST_ERROR, _LONGEST_QUOTE = 140, 260, 220
 _EXAMPLES, _QUOTES, _TRANSCRIPTS_NAMED = 2, 6, 12
 _RULES = """\
 For each problem give the ids that one and the same fix would settle, a plain one-line summary, and
@@ -34,7 +34,9 @@ Below are failures of coding agents' tool calls in one team's transcripts, group
 A problem is one cause that one fix would settle: something missing from the environment, a path,
 flag or command that agents keep guessing wrong, or a check that keeps rejecting work. Join groups
 only when they have the very same cause. Two lint rules are two problems, and so are two different
-missing files. Make no umbrella such as "wrong paths" or "lint errors".
+missing files. Make no umbrella such as "wrong paths", "lint errors" or "getting around hooks".
+Join the groups that one rule or one guard rejects, however they are worded. A group whose examples
+have different causes, or do not show the error that its summary names, is ordinary.
 Name each problem that is in two or more transcripts once its groups are joined. List under
 "ordinary" each group of two or more transcripts that is normal work or coincidence: a test or
 compiler failing on unfinished code, a merge conflict, looking whether something exists. A test that
@@ -57,7 +59,8 @@ transcripts once its groups are joined, and whose quoted words show all of this:
   point out what it left undone, or keep supplying the same fact or rule of their team. Merely
   telling it what to do next is directing the work, however often it happens.
 - It is the same concrete request each time, and not a theme that different remarks share, such as
-  thoroughness, checking first, design taste or comments on one piece of code.
+  thoroughness, checking first, verifying work before calling it done, design taste or comments on
+  one piece of code. Join no groups that name different commands or steps.
 - One sentence in the instruction file would have prevented it, and would hold for every task.
 Most wishes do not pass. Leave "ordinary" empty."""
 

@@ -17,8 +17,8 @@ from signalbox.store.sql import batches
 
 _MESSAGES_IN_A_QUESTION = 300
 # With many messages each is cut shorter, so that a project's prompts stay near this size.
-_CHARACTERS_FOR_ALL = 260_000
-_SHORTEST, _LONGEST = 200, 600
+_CHARACTERS_FOR_ALL = 240_000
+_SHORTEST, _LONGEST = 170, 600
 _LONGEST_CALL = 100
 _PROMPT = """\
 Below is what people said to coding agents while they worked, one session a line. After "«" stands
@@ -34,9 +34,9 @@ Leave out the tasks themselves, design discussion, bug reports about the product
 
 Give one problem for each distinct wish, with the ids of all the messages that express it. A message
 that holds two wishes belongs to both. Keep two wishes apart when they would need two different
-instructions. Include a wish that comes up only once here, since other batches may repeat it. Word
-the summary so that it would fit any session, as in "People ask for ... ". Leave "fix" null and
-"ordinary" empty.
+instructions: running the tests and running the linter are two. Include a wish that comes up only
+once here, since other batches may repeat it. Word the summary so that it would fit any session, as in
+"People ask for ... ". Leave "fix" null and "ordinary" empty.
 
 {messages}
 """

@@ -4,9 +4,12 @@ The migration adds the views that join `skill_log` with `runs`, and the triggers
 `skill_stale_days`.
 """
 
-from sqlalchemy import BigInteger, Column, Double, Index, Integer, Table, Text
+from sqlalchemy import BigInteger, Column, Double, Index, Integer, Table, Text, text
 
 from signalbox.store.tables.base import Instant, metadata
+
+TOLD_BY_TRANSCRIPTS = ("uncached_tokens", "failed_calls", "stepped_in")
+FROM_A_TRANSCRIPT = text("(coalesce(failed_calls, uncached_tokens) IS NOT NULL)")
 
 skill_log = Table(
     "skill_log",
@@ -28,9 +31,16 @@ skill_log = Table(
     Column("cache_creation_tokens", BigInteger),
     Column("run_key", Text),  # From its run id, or that of the run it shares a session with.
     Column("streams", Text, nullable=False),
+    *(Column(name, BigInteger) for name in TOLD_BY_TRANSCRIPTS),
     Index("skill_log_by_time", "timestamp"),
     Index("skill_log_by_run", "run_key", "skill_name", unique=True),
     Index("skill_log_by_session", "session_id"),
+    Index(
+        "skill_log_observed",
+        "skill_name",
+        sqlite_where=FROM_A_TRANSCRIPT,
+        postgresql_where=FROM_A_TRANSCRIPT,
+    ),
 )
 
 # Which row each imported record or transcript run went into, so that none is taken in twice.

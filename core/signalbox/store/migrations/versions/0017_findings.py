@@ -1,4 +1,4 @@
-"""Findings stand by themselves, and are no longer also stored as made-up signals."""
+"""Findings are no longer also stored as made-up signals, and sessions get their figures."""
 
 import json
 from collections.abc import Iterator
@@ -31,6 +31,18 @@ def upgrade() -> None:
     op.add_column("transcripts", sa.Column("gap", sa.Text()))
     op.create_index("transcripts_by_run", "transcripts", ["run_id"])
     op.create_index("observations_by_time", "observations", ["workspace", "at"])
+    for name in ("uncached_tokens", "failed_calls", "stepped_in"):
+        op.add_column("skill_log", sa.Column(name, sa.BigInteger()))
+    told = sa.text("(coalesce(failed_calls, uncached_tokens) IS NOT NULL)")
+    op.create_index(
+        "skill_log_observed", "skill_log", ["skill_name"], sqlite_where=told, postgresql_where=told
+    )
+    # Where a log or an import told of the run too, the figure may be theirs.
+    op.execute(
+        "UPDATE skill_log SET uncached_tokens = token_cost, token_cost = token_cost + "
+        "coalesce(cache_creation_tokens, 0) + coalesce(cache_read_tokens, 0) / 10 "
+        "WHERE streams = 'transcript'"
+    )
     _convert_tool_failures(db)
     _release_unconfirmed_messages(db)
     for statement in (

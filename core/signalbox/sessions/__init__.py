@@ -1,0 +1,1 @@
+"""Sessions to browse and rate, and the overview of a period."""
