@@ -18,7 +18,7 @@ home, actor = guard.open_page(
 )
 
 if not has_signals(home):
-    empty.no_signals()
+    empty.no_confidence()
     st.stop()
 
 with st.container(horizontal=True, vertical_alignment="bottom"):
@@ -26,10 +26,7 @@ with st.container(horizontal=True, vertical_alignment="bottom"):
     result = scope.choose(home)
 
 if not result.overall.runs:
-    st.info(
-        "No run here has reported on itself, so there is no confidence to check. Runs that only a "
-        "transcript or a log shows are left out. `signalbox init` teaches agents to report."
-    )
+    empty.no_confidence()
 elif view == "worst":
     runs.worst_pairs(home, result.pairs)
 elif view == "unrated":

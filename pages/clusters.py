@@ -5,10 +5,14 @@ from signalbox.dashboard.clusters.chart import COLOURINGS
 from signalbox.dashboard.clusters.group_view import show_group
 from signalbox.dashboard.clusters.map_view import show_map
 from signalbox.dashboard.clusters.overview import show_deciding, show_groups
+from signalbox.dashboard.clusters.requests import show_requests
 from signalbox.dashboard.clusters.suggestions import show_suggestions
 from signalbox.errors import NotFoundError
+from signalbox.sessions.queries import has_sessions
 from signalbox.triage.group_queries import get_group
 from signalbox.triage.map_queries import dimensions_with_notes, note_map, notes_are_waiting
+
+VIEWS = {"map": "Map and groups", "requests": "What people keep asking for"}
 
 home, actor = guard.open_page("Clusters", "Which notes count as the same problem, and why.")
 
@@ -33,6 +37,10 @@ if name := filters.get("group"):
     show_group(home, actor, group)
     around = note_map(home, group.dimension, group_id=group.group_id)
     show_map(home, actor, group.dimension, around, "group")
+    st.stop()
+
+if has_sessions(home) and filters.switch("View", "view", VIEWS) == "requests":
+    show_requests(home, actor)
     st.stop()
 
 show_deciding(home)

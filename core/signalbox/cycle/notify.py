@@ -144,7 +144,7 @@ def _compose(home: Home, tasks: Sequence[Task], as_of: datetime) -> Message | No
         ]
     if not (waiting or news):
         return None
-    link = f"{url}/patterns" if url and not first else url
+    link = url and f"{url}/{'inbox' if first else 'patterns'}"
     return alert(first, len(waiting), news, home.sanitise, link)
 
 

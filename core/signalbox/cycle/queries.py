@@ -11,6 +11,7 @@ from signalbox.model import time
 from signalbox.model.report import CycleSummary, Period, Report
 from signalbox.registry.savings import savings
 from signalbox.reports import formats
+from signalbox.sessions.overview import overview_of
 from signalbox.store import cycles, entries
 
 _LENGTHS = {Period.DAY: timedelta(days=1), Period.WEEK: timedelta(days=7)}
@@ -46,7 +47,9 @@ def digest(home: Home, period: Period | str, as_of: datetime | None = None) -> R
             if start < event.at <= as_of
         }
     report = build_report(home, survey(home, scope), news)
-    return report.but(period=period, savings=tuple(savings(home, as_of)))
+    # The report lists the changes itself, with their wording masked for where it goes.
+    overview = overview_of(home, _LENGTHS[period], as_of).but(changes=())
+    return report.but(period=period, savings=tuple(savings(home, as_of)), overview=overview)
 
 
 def render(home: Home, report: Report, form: formats.Form) -> str:

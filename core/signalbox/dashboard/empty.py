@@ -40,6 +40,23 @@ def no_signals(*, link_to_upload: bool = True) -> None:
             links.link("Upload signal files", "inbox", "upload", view="upload")
 
 
+def no_sessions() -> None:
+    with st.container(border=True):
+        _heading("history", palette.NEUTRAL, "No sessions yet")
+        st.markdown("Run this in your repository. It reads the transcripts that your agents keep.")
+        st.code("signalbox scan", language="bash")
+
+
+def no_confidence() -> None:
+    with st.container(border=True):
+        _heading("balance", palette.NEUTRAL, "No agent has said how sure it is")
+        st.markdown(
+            "This page compares an agent's own confidence with how its work was rated. Transcripts "
+            "do not hold that, and Signalbox does not guess it. This has agents report it:"
+        )
+        st.code("signalbox init", language="bash")
+
+
 def not_analysed(home: Home, actor: Actor) -> None:
     with st.container(border=True):
         _heading("pending", palette.WAITING, "Not analysed yet")

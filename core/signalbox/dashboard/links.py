@@ -7,7 +7,10 @@ import streamlit as st
 from streamlit.errors import StreamlitAPIException
 
 from signalbox.dashboard import text
+from signalbox.model.observation import EvidenceItem
 from signalbox.paths import bundled
+
+FIRST_RUN = "is-the-tabs-first-run"
 
 
 def file(page: str) -> Path:
@@ -16,7 +19,7 @@ def file(page: str) -> Path:
 
 def url(page: str, **query: str) -> str:
     """Relative, so that it also holds behind a proxy that adds a prefix."""
-    return f"./{'' if page == 'inbox' else page}" + (f"?{urlencode(query)}" if query else "")
+    return f"./{'' if page == 'overview' else page}" + (f"?{urlencode(query)}" if query else "")
 
 
 def link(label: str, page: str, icon: str | None = None, **query: str) -> None:
@@ -42,3 +45,7 @@ def skill(name: str, label: str | None = None) -> None:
 
 def group(group_id: str, label: str | None = None) -> None:
     link(label or group_id, "clusters", "bubble_chart", group=group_id)
+
+
+def moment(item: EvidenceItem, label: str = "Open this moment in its session") -> None:
+    link(label, "sessions", "history", session=item.run_id, at=item.source_id)

@@ -10,8 +10,18 @@ from signalbox.errors import SignalboxError
 _HERE = Path(__file__).parent
 _CLICKS = (_HERE / "clicks.js").read_text(encoding="utf-8")
 _SECTIONS = {
-    "Decide": {"inbox": "inbox", "patterns": "repeat", "proposals": "rate_review"},
-    "Understand": {"clusters": "bubble_chart", "calibration": "balance", "skills": "monitoring"},
+    "Decide": {
+        "overview": "dashboard",
+        "inbox": "inbox",
+        "patterns": "repeat",
+        "proposals": "rate_review",
+    },
+    "Understand": {
+        "sessions": "history",
+        "clusters": "bubble_chart",
+        "calibration": "balance",
+        "skills": "monitoring",
+    },
     "Maintain": {"recall": "search", "routines": "build", "loop": "cycle"},
 }
 
@@ -29,6 +39,7 @@ def main() -> None:
         for section, icons in _SECTIONS.items()
     }
     page = st.navigation(sections, expanded=True)
+    st.session_state[links.FIRST_RUN] = links.FIRST_RUN not in st.session_state
     try:
         page.run()
     except SignalboxError as error:
@@ -37,5 +48,5 @@ def main() -> None:
 
 def _page(name: str, icon: str) -> st.Page:
     return st.Page(
-        links.file(name), title=name.title(), icon=f":material/{icon}:", default=name == "inbox"
+        links.file(name), title=name.title(), icon=f":material/{icon}:", default=name == "overview"
     )

@@ -65,6 +65,7 @@ def title_of(transcript: Transcript, setting: Setting) -> str:
     """Return the first request, on one short line."""
     asked = next((event.text for event in transcript.events if isinstance(event, PersonSaid)), "")
     asked = re.sub(r"(?i)\Aimplement the following plan:\W*(?:plan:)?", "", asked[:1000])
+    asked = asked.split("\n#")[0] or asked  # A pasted plan goes on under its title.
     return short(" ".join(asked.split()), setting.root, _LONGEST_TITLE)
 
 

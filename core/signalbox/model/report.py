@@ -8,6 +8,7 @@ from signalbox.model.entry import Verification
 from signalbox.model.intake import IntakeResult, Rejected
 from signalbox.model.pattern import Pattern, PatternState
 from signalbox.model.saving import Saving
+from signalbox.model.session import Overview
 from signalbox.model.time import Time
 
 
@@ -71,6 +72,8 @@ class Report(Value):
     verifying: tuple[FixCheck, ...] = ()
     savings: tuple[Saving, ...] = ()
     """What the fixes that held have saved so far. Only digests have these."""
+    overview: Overview | None = None
+    """The period's sessions, and what waits for a decision. Only digests have this."""
     what_worked: tuple[Technique, ...] = ()
     escalations: tuple[WaitingEscalation, ...] = ()
     escalations_waiting: int = 0

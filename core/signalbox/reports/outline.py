@@ -6,7 +6,8 @@ from typing import NamedTuple
 from signalbox.model.entry import Scores
 from signalbox.model.pattern import Pattern, PatternState
 from signalbox.model.report import FixCheck, OwnRecord, Period, Report
-from signalbox.model.words import counted, listed, shortened
+from signalbox.model.session import Overview, Usage
+from signalbox.model.words import counted, listed, rounded, shortened
 
 _TITLES = {None: "Cycle report", Period.DAY: "Daily digest", Period.WEEK: "Weekly digest"}
 
@@ -44,11 +45,14 @@ def sections(report: Report) -> list[Section]:
     every = [
         Section("Warnings", [OutlineItem(warning) for warning in report.warnings]),
         Section("Escalations waiting", waiting, report.escalations_waiting - len(waiting)),
+        Section("Needs a decision", _decisions(report.overview) if report.overview else []),
         Section("New patterns", _patterns(report.having(PatternState.NEW))),
         Section("Reopened patterns", _patterns(report.having(PatternState.REOPENED))),
         Section("Evidence on known patterns", _patterns(report.having(PatternState.KNOWN))),
         Section("Verification", [_fix(check) for check in report.verifying]),
         Section("What fixes have saved", saved),
+        Section("Sessions", _usage(report.overview) if report.overview else []),
+        Section("Where the tokens went", _spending(report.overview) if report.overview else []),
         Section("Groups to review", _patterns(report.having(PatternState.NEEDS_REVIEW))),
         Section(
             "Monitoring: short of the threshold",
@@ -65,6 +69,38 @@ def sections(report: Report) -> list[Section]:
         Section("Advice", [OutlineItem(advice) for advice in report.advice]),
     ]
     return [s._replace(items=list(map(_brief, s.items))) for s in every if s.items]
+
+
+def _decisions(overview: Overview) -> list[OutlineItem]:
+    waiting = overview.waiting
+    counts = {
+        ("draft", "to approve"): waiting.drafts,
+        ("question", "to answer"): waiting.questions,
+        ("request", "to confirm"): waiting.requests,
+    }
+    return [OutlineItem(f"{counted(n, noun)} {job}") for (noun, job), n in counts.items() if n]
+
+
+def _usage(overview: Overview) -> list[OutlineItem]:
+    def told(usage: Usage) -> str:
+        return (
+            f"{counted(usage.sessions, 'session')} and {rounded(usage.tokens)} tokens; "
+            f"{usage.failed_share or 0:.1%} of calls failed, and a person stepped in during "
+            f"{usage.sessions_stepped_in:,}"
+        )
+
+    before = (f"The period before: {told(overview.earlier)}",) if overview.earlier.sessions else ()
+    return [OutlineItem(told(overview.usage), details=before)] if overview.usage.sessions else []
+
+
+def _spending(overview: Overview) -> list[OutlineItem]:
+    dearest = (
+        (*overview.skills[:5], *overview.instruction_files[:3]) if overview.usage.sessions else ()
+    )
+    return [
+        OutlineItem(each.name, details=(f"{rounded(each.tokens)} in {counted(each.runs, 'run')}",))
+        for each in dearest
+    ]
 
 
 def _brief(item: OutlineItem) -> OutlineItem:

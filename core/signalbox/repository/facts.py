@@ -93,7 +93,8 @@ def fact_about(checkout: Checkout, named: str, folder: str) -> Fact | None:
         return Fact(False, f"`{where}` has no `{name}`") if is_sure else None
     if not _A_PATH.fullmatch(named) or named.startswith(("..", "@")):
         return None
-    path = posixpath.normpath(named)
+    if (path := posixpath.normpath(named)) == ".":
+        return None
     if tree.exists(path) or tree.exists(posixpath.join(folder, path)):
         return Fact(True, f"`{named}` exists")
     if checkout.once_had(path) and not manifests.is_ignored(tree, path):

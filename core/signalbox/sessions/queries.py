@@ -4,6 +4,7 @@ from dataclasses import replace
 
 from signalbox.errors import InvalidInputError, NotFoundError
 from signalbox.home import Home
+from signalbox.model.observation import EvidenceItem
 from signalbox.model.session import SessionOrder, SessionRow
 from signalbox.model.time import now
 from signalbox.recall.names import storable
@@ -55,6 +56,12 @@ def get_session(home: Home, name: str) -> SessionRow:
             f"The ids of several sessions begin with {name!r}. Give more of it."
         )
     return found[0]
+
+
+def moments_of(home: Home, group_id: str) -> list[EvidenceItem]:
+    """Return each call or message in the group, newest first."""
+    with home.store.read() as db:
+        return [observations.as_evidence(o) for o in reversed(observations.of_group(db, group_id))]
 
 
 def _with_all_names(db: Connection, which: Selection) -> Selection:

@@ -46,7 +46,9 @@ def rateable_in(home: Home, session: SessionRow) -> list[Rateable]:
     return [whole, *found]
 
 
-def rate(home: Home, what: Rateable, rating: int, *, actor: Actor) -> Rating:
+def rate(
+    home: Home, what: Rateable, rating: int, *, actor: Actor, at: datetime | None = None
+) -> Rating:
     actor.require(Role.OPERATOR, "rate a run")
     key = run_key(what.key, None)
     if what.skill:
@@ -57,4 +59,4 @@ def rate(home: Home, what: Rateable, rating: int, *, actor: Actor) -> Rating:
                 key = found[0].run_key
             else:  # An outcome finds its run by this key.
                 skill_log.save(db, [found[0].but(run_key=key)])
-    return rate_run(home, key, rating, actor=actor, run_id=what.key)
+    return rate_run(home, key, rating, actor=actor, at=at, run_id=what.key)

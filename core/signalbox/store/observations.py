@@ -43,7 +43,7 @@ def findings(db: Connection, *conditions: ColumnElement[bool]) -> list[StoredObs
 
 def evidence_of(db: Connection, group_id: str) -> list[EvidenceItem]:
     """Return the group's findings and agents' notes, oldest first."""
-    seen = [_as_evidence(one) for one in of_group(db, group_id)]
+    seen = [as_evidence(one) for one in of_group(db, group_id)]
     skill = func.coalesce(notes.c.skill, runs.c.skill)
     query = (
         select(runs.c.run_id, notes.c.occurred_at, _p.text, notes.c.signal_id, runs.c.agent, skill)
@@ -59,7 +59,7 @@ def evidence_of(db: Connection, group_id: str) -> list[EvidenceItem]:
 
 
 def problem_of(db: Connection, group_id: str) -> ObservedProblem | None:
-    if not (found := [_as_evidence(one) for one in of_group(db, group_id)]):
+    if not (found := [as_evidence(one) for one in of_group(db, group_id)]):
         return None
     remedy, skills = remedy_of(db, group_id), {item.skill for item in found}
     # Best are those that show what worked, and then the latest.
@@ -217,7 +217,7 @@ def judged_texts(db: Connection) -> set[str]:
     return set(db.scalars(select(judged.c.text_id).where(judged.c.text_id.in_(select(_o.text_id)))))
 
 
-def _as_evidence(stored: StoredObservation) -> EvidenceItem:
+def as_evidence(stored: StoredObservation) -> EvidenceItem:
     seen = stored.seen
     shared = ("source_id", "skill", "call", "output", "worked", "bypass", "cost", "trace_id")
     return EvidenceItem(

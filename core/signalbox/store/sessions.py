@@ -13,7 +13,6 @@ from sqlalchemy import (
     case,
     cast,
     func,
-    literal_column,
     or_,
     select,
     type_coerce,
@@ -83,7 +82,7 @@ def agents(db: Connection) -> list[str]:
 
 def usage_by_day(db: Connection, which: Selection, utc_offset: timedelta) -> list[DayUsage]:
     shift = utc_offset // timedelta(microseconds=1)
-    day = (type_coerce(_LAST_AT, BigInteger) + shift).op("/")(literal_column(str(_DAY)))
+    day = (type_coerce(_LAST_AT, BigInteger) + shift) // _DAY
     figures = (_SUMS["calls"], _SUMS["failed"], _SUMS["stepped_in"], _COST.label("cost"))
     s = _selected(which, day.label("day"), func.min(_r.agent).label("agent"), *figures).subquery().c
     query = select(

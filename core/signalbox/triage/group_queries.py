@@ -12,11 +12,13 @@ from signalbox.grouping.related import related_groups
 from signalbox.home import Home
 from signalbox.judge.asker import LAST_WARNING
 from signalbox.llm import connect
+from signalbox.mining.requests import requests_of
 from signalbox.model.base import Value
 from signalbox.model.dimension import NOTE_DIMENSIONS
 from signalbox.model.entry import Entry, Status, group_subject
 from signalbox.model.group import Placement, Tier
 from signalbox.model.note_id import id_of
+from signalbox.model.scan import Request
 from signalbox.model.words import counted
 from signalbox.store import Connection, entries, group_pages, groups, members, state, verdicts
 
@@ -112,6 +114,11 @@ def list_groups(
         )
         rows = describe_groups(db, [group_id for group_id, _ in sizes.most_common(limit)])
     return sorted(rows, key=lambda row: (-row.runs, -row.wordings))
+
+
+def list_requests(home: Home) -> list[Request]:
+    with home.store.read() as db:
+        return requests_of(home, db)
 
 
 def get_group(home: Home, name: str) -> GroupRow:

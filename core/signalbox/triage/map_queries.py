@@ -35,8 +35,8 @@ class NoteMap(NamedTuple):
     is_sample: bool
     is_umap: bool
     wants_fit: bool
-    left_out: int
-    """Notes that the present model has not embedded."""
+    unembedded: list[str]
+    """The notes that the present model has not embedded, which have no point."""
 
 
 def dimensions_with_notes(home: Home) -> list[str]:
@@ -82,7 +82,7 @@ def note_map(
                 is_picked_out=name in picked_ids or group.group_id == group_id,
             )
         )
-    left_out = len(notes) - len(points)
+    left_out = [note.text for name, note in notes.items() if name not in layout.points]
     return NoteMap(points, len(newest) > SAMPLE, layout.is_umap, layout.wants_fit, left_out)
 
 

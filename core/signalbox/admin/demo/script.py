@@ -16,6 +16,8 @@ from signalbox.model.proposal import State
 from signalbox.proposals import actions as proposal_actions
 from signalbox.recall import actions as recall_actions
 from signalbox.registry.queries import list_entries
+from signalbox.sessions.queries import Selection, list_sessions
+from signalbox.sessions.ratings import rate, rateable_in
 from signalbox.triage.entry_actions import move_entry
 
 ACTOR = Actor(repository.AUTHOR)
@@ -63,6 +65,12 @@ def add_runbook(home: Home, at: datetime) -> None:
     recall_actions.add_file(home, "runbook", notes.name, notes.read_bytes(), actor=ACTOR)
 
 
+def rate_runs(skill: str, home: Home, at: datetime) -> None:
+    for session in list_sessions(home, Selection(skills=[skill])):
+        for run in rateable_in(home, session)[1:]:
+            rate(home, run, 4 if session.calls > 4 else 5, actor=ACTOR, at=at)
+
+
 def _entry(home: Home, about: str) -> Entry:
     """The entry with most examples that hold the words, however the notes were grouped."""
 
@@ -93,5 +101,6 @@ STEPS: list[tuple[float, Step]] = [
     (24.7, partial(answer, "limit defaults", "It is 50. Correct the OpenAPI file too.")),
     (28.2, partial(approve, "random seed")),
     (30.1, partial(merge, "random seed")),
+    (32.0, partial(rate_runs, "triage")),
 ]
 """Each with its day since the start."""

@@ -14,7 +14,12 @@ FOLDER = "transcripts"
 
 _PROJECT = "/srv/shop"
 _THINKING = timedelta(seconds=14)
-_TOKENS_IN, _TOKENS_OUT = 1800, 160
+_TOKENS_IN, _TOKENS_OUT, _TOKENS_CACHED = 400, 160, 110_000
+_REFUSED = -1
+_REFUSAL = (
+    "The user doesn't want to proceed with this tool use. The tool use was rejected. "
+    "To tell you how to proceed, the user said:\n"
+)
 
 Record = dict[str, object]
 
@@ -32,6 +37,7 @@ class _Session(NamedTuple):
     name: str
     started_at: str
     request: str
+    skill: str | None
     calls: list[_Call]
 
 
@@ -43,7 +49,7 @@ def deliver(folder: Path, start: datetime, until: datetime) -> Path:
         path = folder / FOLDER / agent / f"session-{number}.jsonl"
         if at > until or path.exists():
             continue
-        session = _Session(path.stem, format_time(at), planned["ask"], [])
+        session = _Session(path.stem, format_time(at), planned["ask"], planned.get("skill"), [])
         for command, code, output, seconds in (
             c for s in planned["steps"] for c in script["steps"][s]
         ):
@@ -63,13 +69,23 @@ def _claude_code(session: _Session) -> Iterator[Record]:
         where = {"sessionId": session.name, "cwd": _PROJECT, "uuid": uuid, "timestamp": at}
         return {"type": role, **where, "message": {"role": role, "content": content, **more}}
 
-    yield line("user", session.name, session.started_at, session.request)
+    typed = f"<command-name>/{session.skill}</command-name>"
+    typed += f"<command-args>{session.request}</command-args>"
+    yield line(
+        "user", session.name, session.started_at, typed if session.skill else session.request
+    )
     usage = {"input_tokens": _TOKENS_IN, "output_tokens": _TOKENS_OUT}
+    usage["cache_read_input_tokens"] = _TOKENS_CACHED
     for name, command, code, output, asked_at, answered_at in session.calls:
         use = {"type": "tool_use", "id": name, "name": "Bash", "input": {"command": command}}
         yield line("assistant", f"{name}-use", asked_at, [use], id=name, usage=usage)
-        said = f"Exit code {code}\n{output}" if code else output
-        result = {"type": "tool_result", "tool_use_id": name, "content": said, "is_error": code > 0}
+        said = {0: "", _REFUSED: _REFUSAL}.get(code, f"Exit code {code}\n") + output
+        result = {
+            "type": "tool_result",
+            "tool_use_id": name,
+            "content": said,
+            "is_error": code != 0,
+        }
         yield line("user", f"{name}-result", answered_at, [result])
 
 
@@ -79,13 +95,18 @@ def _codex(session: _Session) -> Iterator[Record]:
 
     yield line("session_meta", session.started_at, id=session.name, cwd=_PROJECT)
     yield line("event_msg", session.started_at, type="user_message", message=session.request)
-    for name, command, code, output, asked_at, answered_at in session.calls:
+    for number, (name, command, code, output, asked_at, answered_at) in enumerate(session.calls, 1):
         call = {"name": "exec_command", "arguments": json.dumps({"cmd": command}), "call_id": name}
         yield line("response_item", asked_at, type="function_call", **call)
         said = f"Process exited with code {code}\nOutput:\n{output}"
         yield line(
             "response_item", answered_at, type="function_call_output", call_id=name, output=said
         )
+        used = {"input_tokens": _TOKENS_IN + _TOKENS_CACHED, "output_tokens": _TOKENS_OUT}
+        used["cached_input_tokens"] = _TOKENS_CACHED
+        total = {kind: count * number for kind, count in used.items()}
+        info = {"last_token_usage": used, "total_token_usage": total}
+        yield line("event_msg", answered_at, type="token_count", info=info)
 
 
 def _copilot(session: _Session) -> Iterator[Record]:

@@ -7,7 +7,10 @@ import streamlit as st
 
 from signalbox.dashboard import filters, links, palette, tables, text, typed
 from signalbox.dashboard.clusters.outcome import correction_button, merge_button, merge_outcome
+from signalbox.dashboard.clusters.requests import show_decision
+from signalbox.dashboard.sessions import moments
 from signalbox.home import Home
+from signalbox.mining.requests import UNCONFIRMED
 from signalbox.model.actor import Actor
 from signalbox.model.group import Tier
 from signalbox.model.words import counted, listed
@@ -24,14 +27,19 @@ def show_group(home: Home, actor: Actor, group: GroupRow) -> None:
     others = groups_near(home, group.dimension, group.group_id)
     with st.container(border=True, key="group"):
         _heading(group)
+        is_a_request = group.review == UNCONFIRMED and not group.entry_id
+        if is_a_request:
+            show_decision(home, actor, group.group_id)
         with st.container(horizontal=True):
-            _confirm(home, actor, group)
+            if not is_a_request:
+                _confirm(home, actor, group)
             _rename(home, actor, group)
             _merge(home, actor, group, others)
         listing = st.container()
         notes = notes_of(home, group.group_id, _PAGE, filters.page(group.wordings, _PAGE))
         with listing:
             _notes(home, actor, group, notes, others)
+        moments.show_all(home, group.group_id)
         tables.export_button([note.model_dump() for note in notes], "notes")
 
 

@@ -1,6 +1,6 @@
 """The map, what it says about itself, and the notes that are selected on it."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from functools import partial
 
 import streamlit as st
@@ -9,6 +9,7 @@ from signalbox.dashboard import charts, filters, jobs, links, palette, text
 from signalbox.dashboard.clusters import chart
 from signalbox.dashboard.clusters.outcome import correction_button, merge_button, merge_outcome
 from signalbox.grouping.map_cache import SAMPLE, fit_map
+from signalbox.grouping.place_notes import vectors_for
 from signalbox.home import Home
 from signalbox.model.actor import Actor
 from signalbox.model.base import stable_id
@@ -19,7 +20,7 @@ from signalbox.triage.group_queries import GroupRow, groups_named, notes_named
 from signalbox.triage.map_queries import NoteMap
 from signalbox.triage.suggestions import survivor_first
 
-_JOB = "map"
+_JOB, _EMBEDDING = "map", "embedding-for-the-map"
 _MOST_LISTED = 30
 _MOST_MERGED = 6
 _SWITCH_HEIGHT = 56
@@ -31,8 +32,10 @@ _HINTS = {
 
 
 def show_map(home: Home, actor: Actor, dimension: str, notes: NoteMap, colouring: str) -> None:
+    with st.container():
+        _embed_what_is_missing(home, notes)
     if not notes.points:
-        st.caption(_caption(notes) if notes.left_out else "There is nothing to map yet.")
+        st.caption(_caption(notes) if notes.unembedded else "There is nothing to map yet.")
         return
     # A new key drops the selection once the groups change, and not when UMAP moves the points.
     key = stable_id(dimension, colouring, *(point.group_id for point in notes.points))
@@ -66,10 +69,16 @@ def _caption(notes: NoteMap) -> str:
         "Laid out by UMAP." if notes.is_umap else "A rough layout by PCA.",
         "Alike notes lie close together.",
     ]
-    if notes.left_out:
-        missing = counted(notes.left_out, "note")
+    if notes.unembedded:
+        missing = counted(len(notes.unembedded), "note")
         sentences.append(f"Not shown: {missing} that the present model has not embedded yet.")
     return " ".join(sentences)
+
+
+def _embed_what_is_missing(home: Home, notes: NoteMap) -> None:
+    """A scan groups findings without a model, so they have no place on the map yet."""
+    if notes.unembedded:
+        _keep_running(home, _EMBEDDING, lambda told: len(vectors_for(home, notes.unembedded, told)))
 
 
 def _keep_fitted(home: Home, dimension: str, notes: NoteMap) -> None:
@@ -77,11 +86,15 @@ def _keep_fitted(home: Home, dimension: str, notes: NoteMap) -> None:
         progress("Drawing a better map with UMAP. You can carry on meanwhile", 0, None)
         fit_map(home, dimension)
 
-    last = jobs.latest(home, _JOB)
-    if notes.wants_fit and not (last and last.error):
-        jobs.start(home, _JOB, fit)
-    if notes.wants_fit:
-        jobs.watch(home, _JOB)
+    if notes.wants_fit and not notes.unembedded:
+        _keep_running(home, _JOB, fit)
+
+
+def _keep_running(home: Home, name: str, work: Callable[[Progress], object]) -> None:
+    """One that has failed shows why, and is not started again until someone dismisses that."""
+    if not ((last := jobs.latest(home, name)) and last.error):
+        jobs.start(home, name, work)
+    jobs.watch(home, name)
 
 
 def _show_selection(home: Home, actor: Actor, note_ids: Sequence[str], height: int) -> None:

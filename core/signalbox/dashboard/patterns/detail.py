@@ -7,6 +7,7 @@ import streamlit as st
 from signalbox.dashboard import filters, links, text, times
 from signalbox.dashboard.clusters.related import show_related
 from signalbox.dashboard.patterns import moves, observed, occurrences, parts, progress
+from signalbox.dashboard.sessions import moments
 from signalbox.errors import NotFoundError
 from signalbox.home import Home
 from signalbox.model.actor import Actor
@@ -45,6 +46,7 @@ def show(home: Home, actor: Actor, entry_id: str) -> None:
         if problem and entry.kind is EntryKind.OBSERVED:
             observed.show_figures(problem)
             observed.show_examples(problem)
+            moments.show_all(home, entry.group_id or "")
             occurrences.show(home, entry)
             _ways_on(entry)
         else:

@@ -2,7 +2,7 @@
 
 import streamlit as st
 
-from signalbox.dashboard import palette, text, times
+from signalbox.dashboard import links, palette, text, times
 from signalbox.model.observation import EvidenceItem, ObservedProblem
 from signalbox.model.saving import cost_in_words
 from signalbox.model.words import counted, listed, time_lost
@@ -29,7 +29,11 @@ def show_figures(problem: ObservedProblem) -> None:
 
 def show_examples(problem: ObservedProblem) -> None:
     if advice := problem.remedy or problem.tip:
-        st.info(text.with_code(advice, 600), icon=":material/lightbulb:")
+        if problem.facts.is_personal:
+            st.caption("This rests on one machine. Copy it into your own agent's instructions.")
+            st.code(terminal_text(advice), language=None, wrap_lines=True)
+        else:
+            st.info(text.with_code(advice, 600), icon=":material/lightbulb:")
     st.subheader("What happened", anchor=False)
     for example in problem.examples:
         with st.container(border=True, gap="xsmall"):
@@ -39,11 +43,12 @@ def show_examples(problem: ObservedProblem) -> None:
             ]
             if example.cost and example.cost.calls:
                 facts.append(f"cost {cost_in_words(example.cost)}")
-            st.caption(text.escape(" · ".join([*filter(None, facts), f"run {example.run_id}"])))
+            st.caption(text.escape(" · ".join(filter(None, facts))))
             if example.call:
                 _call(example)
             else:
                 text.field("A person said", example.output or example.text)
+            links.moment(example)
 
 
 def _call(example: EvidenceItem) -> None:

@@ -4,10 +4,11 @@ from functools import partial
 
 import streamlit as st
 
-from signalbox.dashboard import actions, typed
+from signalbox.dashboard import actions, text, typed
 from signalbox.home import Home
 from signalbox.model.actor import Actor, Role
 from signalbox.model.proposal import Decide, ProposalKind
+from signalbox.model.words import listed
 from signalbox.proposals.actions import edit
 from signalbox.proposals.queries import ProposalView
 
@@ -58,9 +59,12 @@ def show(home: Home, actor: Actor, view: ProposalView) -> None:
 def show_question(home: Home, actor: Actor, view: ProposalView) -> None:
     """For a draft that knows no remedy."""
     with st.container(border=True):
-        st.markdown("**No run showed a remedy. Do you know what agents should do?**")
+        why = "The instructions say otherwise." if view.contradicted else "No remedy is known."
+        st.markdown(f"**{why} Do you know what agents should do?**")
         answer = typed.field(
-            "Your answer, as it should stand in the file",
+            text.escape(
+                f"Your answer, as it should stand in {listed(view.answer_goes_in) or 'the file'}"
+            ),
             _key(view, "answer"),
             area=True,
             placeholder="When this happens, run `that`.",
@@ -89,11 +93,11 @@ def show_leftovers(view: ProposalView) -> None:
     """Typed text whose field has gone, since someone else answered or decided meanwhile."""
     can_edit = Decide.EDIT in view.moves
     parts = [*(() if can_edit else _PARTS), *(() if can_edit and view.needs_answer else ["answer"])]
-    if texts := [text for part in parts if (text := typed.unsent(_key(view, part)))]:
+    if texts := list(filter(None, (typed.unsent(_key(view, part)) for part in parts))):
         with st.container(border=True):
             st.markdown("**This proposal moved on before you saved.** You had typed:")
-            for text in texts:
-                st.code(text, language=None, wrap_lines=True)
+            for unsent in texts:
+                st.code(unsent, language=None, wrap_lines=True)
             st.button("Discard it", on_click=partial(_cancel, view, (*_PARTS, "answer")))
 
 

@@ -11,7 +11,8 @@ from signalbox.dashboard.skills import advice, alerts, history, looks
 from signalbox.home import Home
 from signalbox.model.actor import Actor
 from signalbox.model.fitness import SkillFitness
-from signalbox.model.words import counted
+from signalbox.model.words import COST_RULE, counted, rounded
+from signalbox.sessions.queries import Selection, list_sessions
 from signalbox.skills.detail import SkillDetail, skill_detail
 from signalbox.skills.health import OPEN_STATUSES
 
@@ -39,10 +40,12 @@ def show(home: Home, actor: Actor, name: str) -> None:
     ):
         with column:
             answer(detail)
+    _observed_runs(skill)
     advice.show(detail.advice, name_skills=False)
     history.show(detail)
     alerts.show(home, actor, detail.alerts, detail.closed_alerts)
     _patterns(detail)
+    _sessions(home, skill.skill_name)
     _agents(detail)
 
 
@@ -97,6 +100,35 @@ def _rival(where: str, skill: SkillFitness) -> str:
     if skill.on_frontier is None:
         return f"{where}, it has too few ratings to tell."
     return f"{where}, **{text.escape(skill.beaten_by or 'none')}** beats it."
+
+
+def _observed_runs(skill: SkillFitness) -> None:
+    if skill.avg_uncached_tokens is None and not skill.observed_runs:
+        return
+    parts = {
+        "Input and output": skill.avg_uncached_tokens,
+        "Cache writes": skill.avg_cache_creation_tokens,
+        "Cache reads": skill.avg_cache_read_tokens,
+        "A run costs": skill.avg_cost,
+    }
+    with st.container(border=True, gap="xsmall"):
+        with st.container(horizontal=True):
+            if runs := skill.observed_runs:
+                st.metric("Runs with failures", f"{skill.runs_with_failures:,} of {runs:,}")
+                st.metric("A person stepped in", f"{skill.runs_stepped_in:,} of {runs:,}")
+            for label, tokens in parts.items():
+                st.metric(label, "–" if tokens is None else rounded(tokens))
+        st.caption(f"For the mean run in transcripts. {COST_RULE} A logged cost stands as logged.")
+
+
+def _sessions(home: Home, name: str) -> None:
+    if latest := list_sessions(home, Selection(skills=[name]), limit=5):
+        st.subheader("Sessions", anchor=False)
+        with st.container(gap="xxsmall"):
+            for row in latest:
+                label = f"{times.day(row.last_at)}: {text.shorten(row.title or row.session_id, 90)}"
+                links.link(label, "sessions", "history", session=row.run_id)
+            links.link("All its sessions", "sessions", "arrow_forward", skill=name)
 
 
 def _patterns(detail: SkillDetail) -> None:

@@ -6,6 +6,7 @@ import streamlit as st
 
 from signalbox.dashboard import palette
 from signalbox.model.fitness import HealthState, Metrics, ParetoStatus, SkillFitness
+from signalbox.model.words import COST_RULE
 
 
 class Look(NamedTuple):
@@ -93,6 +94,6 @@ def metric_columns() -> dict[str, object]:
     number = st.column_config.NumberColumn
     return {
         "Quality": number(format="%.2f", help="The mean of independent ratings, from 0 to 1."),
-        "Tokens": number(format="localized", help="Input and output, for the mean run."),
+        "Tokens": number(format="localized", help=f"For the mean run. {COST_RULE}"),
         "Success": number(format="%d%%", help="Successes over all uses, rated or not."),
     }

@@ -5,14 +5,16 @@ from collections import Counter
 import streamlit as st
 
 from signalbox.dashboard import empty, filters, palette, tables
-from signalbox.dashboard.skills import advice, alerts, looks, pareto_chart
+from signalbox.dashboard.skills import advice, alerts, looks, pareto_chart, unrated_chart
 from signalbox.home import Home
 from signalbox.model.actor import Actor
 from signalbox.model.fitness import HealthState, SkillBoard, SkillFitness
+from signalbox.sessions.queries import has_sessions
 from signalbox.signals.queries import has_signals
 from signalbox.skills.advice_queries import advised_board
 
 _FILTERS = {"owner": "Owner", "task_type": "Task type", "project": "Project"}
+_NEED_RATINGS = ("Class", "Beaten by", "Quality", "95% interval", "Rated")
 
 
 def show(home: Home, actor: Actor) -> None:
@@ -27,10 +29,21 @@ def show(home: Home, actor: Actor) -> None:
         return
     _health(board.skills)
     advice.show(advised, name_skills=True)
-    st.subheader("Quality against cost", anchor=False)
-    pareto_chart.show(board)
+    _charts(board)
     _table(board.skills)
     alerts.show(home, actor, board.alerts, board.closed_alerts)
+
+
+def _charts(board: SkillBoard) -> None:
+    observed = [skill for skill in board.skills if skill.observed_runs and skill.avg_cost]
+    rated = sum(skill.avg_quality is not None for skill in board.skills)
+    if rated or not observed:
+        st.subheader("Quality against cost", anchor=False)
+        pareto_chart.show(board)
+    # A team's first rating should not take away its only picture of the other skills.
+    if 2 * rated < len(observed):
+        st.subheader("Cost, and how often nobody stepped in", anchor=False)
+        unrated_chart.show(observed)
 
 
 def _filters(board: SkillBoard) -> None:
@@ -53,7 +66,12 @@ def _health(skills: list[SkillFitness]) -> None:
 
 def _table(skills: list[SkillFitness]) -> None:
     ranked = sorted(
-        skills, key=lambda s: (s.health.state.rank if s.health else 0, -(s.avg_quality or 0))
+        skills,
+        key=lambda s: (
+            s.health.state.rank if s.health else 0,
+            -(s.avg_quality or 0),
+            -s.runs_with_failures,
+        ),
     )
     rows = [
         {
@@ -62,14 +80,20 @@ def _table(skills: list[SkillFitness]) -> None:
             "Class": looks.class_of(skill).label,
             "Beaten by": "none" if skill.on_frontier else skill.beaten_by,
             **looks.metric_cells(skill),
+            "Tokens in all": skill.avg_cost and round(skill.avg_cost * skill.total_uses),
+            "Runs with failures": skill.runs_with_failures if skill.observed_runs else None,
+            "Runs stepped in": skill.runs_stepped_in if skill.observed_runs else None,
             "Owner": skill.owner,
         }
         for skill in ranked
     ]
+    if not any(skill.rated_uses for skill in skills):
+        rows = [{name: row[name] for name in row if name not in _NEED_RATINGS} for row in rows]
     meanings = " ".join(f"**{look.label}**: {look.meaning}." for look in looks.CLASSES)
     columns = looks.metric_columns() | {
         "Skill": st.column_config.TextColumn(pinned=True),
         "Health": st.column_config.TextColumn(help="From all its runs. Open a skill to see why."),
+        "Tokens in all": st.column_config.NumberColumn(format="compact"),
         "Class": st.column_config.TextColumn(help=meanings),
         "Beaten by": st.column_config.TextColumn(help="As good on both, and better on one."),
     }
@@ -85,6 +109,8 @@ def _explain_empty(home: Home) -> None:
             "No signal names a skill. Have agents set `skill_used`, or, if each agent does one "
             'kind of work, put `skill_from = "agent_name"` in signalbox.toml.'
         )
+    elif has_sessions(home):
+        st.info("No session has used a skill or a slash command. The next scan shows any that do.")
     else:
         empty.no_signals()
     st.caption("Have a log of skill runs already? `signalbox skills import FILE` reads it.")

@@ -35,8 +35,8 @@ Leave out the tasks themselves, design discussion, bug reports about the product
 Give one problem for each distinct wish, with the ids of all the messages that express it. A message
 that holds two wishes belongs to both. Keep two wishes apart when they would need two different
 instructions: running the tests and running the linter are two. Include a wish that comes up only
-once here, since other batches may repeat it. Word the summary so that it would fit any session, as in
-"People ask for ... ". Leave "fix" null and "ordinary" empty.
+once here, since other batches may repeat it. Word the summary so that it would fit any session,
+as in "People ask for ... ". Leave "fix" null and "ordinary" empty.
 
 {messages}
 """
