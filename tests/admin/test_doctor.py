@@ -23,7 +23,8 @@ def closed_port():
 
 def test_a_new_home_is_healthy(any_box):
     checks = doctor(any_box)
-    assert having(checks, "ok") == {"settings", "store", "cycles", "registry", "model"}
+    working = {"settings", "store", "cycles", "registry", "model", "transcripts"}
+    assert having(checks, "ok") == working
     assert having(checks, "off") == {"github", "judge", "hooks", "forwarding", "notifications"}
 
 

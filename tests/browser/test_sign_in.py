@@ -11,6 +11,7 @@ from tests.support.oidc import CLIENT_SECRET, COOKIE_SECRET, Provider, require_s
 from tests.support.pages import register, today
 from tests.support.serving import Server, free_port
 from tests.support.signals import escalation
+from tests.support.transcripts import WISHES, told, write_sessions
 
 PEOPLE = {
     "viewer": {"email": "viewer@example.com", "email_verified": True},
@@ -70,8 +71,8 @@ def visit(request, box, browser, monkeypatch):
 
 def test_each_person_gets_what_their_role_allows(box, visit):
     entry_page = f"patterns?entry={box.entry().entry_id}"
-    # The first request that this server sees is a deep link. The Inbox is the page with no name.
-    for path in (entry_page, *(name.replace("inbox", "") for name in PAGES)):
+    # The first request that this server sees is a deep link. Overview is the page with no name.
+    for path in (entry_page, *(name.replace("overview", "") for name in PAGES)):
         visit.open(path)
         visit.button("Sign in").wait_for()
     visit.sign_in("stranger")
@@ -118,3 +119,17 @@ def test_signing_out_ends_every_tab(box, visit):
         expect(tab.get_by_role("button", name="Sign in")).to_be_visible()
         expect(tab.get_by_text("Confidential")).to_have_count(0)
     assert box.entry().status == "detected"
+
+
+@pytest.mark.parametrize("visit", ["signalbox serve"], indirect=True)
+def test_a_viewer_reads_a_session_and_can_neither_rate_it_nor_confirm_a_request(box, visit):
+    box.json("scan", write_sessions(box, *map(told, WISHES)))
+    visit.open(f"sessions?session={box.json('sessions', 'list')[0]['session_id']}")
+    visit.button("Sign in").wait_for()
+    assert b"pnpm" not in visit.received
+    visit.sign_in("viewer")
+    expect(visit.page.locator(".timeline")).to_contain_text("pnpm", timeout=60_000)
+    visit.page.get_by_text("Rate this session").click()
+    expect(visit.button("5").first).to_be_disabled()
+    visit.open("clusters?view=requests")
+    expect(visit.button("Confirm and draft").first).to_be_disabled(timeout=60_000)

@@ -91,8 +91,13 @@ def test_an_observed_problem_goes_to_the_file_that_its_agents_read(box):
     import_transcripts(box.home, folder / "claude-code")
     box.run(35)
     [draft] = [each for each in list_proposals(box.home) if "`lint`" in each.title]
-    assert (draft.files, "`pnpm run check`" in draft.guidance) == (("CLAUDE.md",), True)
+    assert (draft.answer_goes_in, draft.diff) == (("CLAUDE.md",), "")
+    assert "`pnpm run check`" in draft.body
     assert [line.number for line in draft.contradicted] == [3]
+    answer = box.write("answer.md", "Lint with `pnpm run check`.\n")
+    box.json("proposals", "edit", draft.proposal_id, "--guidance", answer)
+    [draft] = [each for each in list_proposals(box.home) if "`lint`" in each.title]
+    assert (draft.files, "`pnpm run check`" in draft.guidance) == (("CLAUDE.md",), True)
     assert f"has cost {draft.cost.calls} calls" in draft.price
 
 

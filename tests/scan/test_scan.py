@@ -14,6 +14,10 @@ from tests.support.git_repository import Git
 from tests.support.other_agents import codex, codex_ran, copilot, copilot_ran
 from tests.support.signals import at
 from tests.support.transcripts import (
+    CLEAN,
+    NO_LINT,
+    STUMBLES,
+    WISHES,
     exchange,
     human,
     jsonl,
@@ -22,10 +26,6 @@ from tests.support.transcripts import (
     told,
     write_sessions,
 )
-
-NO_LINT = 'npm error Missing script: "lint"'
-STUMBLES = [ran("npm run lint", NO_LINT, failed=True), ran("npm run check")]
-CLEAN = [ran("npm run check")]
 
 
 def repository(box):
@@ -143,9 +143,6 @@ def test_observed_runs_stay_out_of_the_reported_figures(box):
     with box.home.store.read() as db:
         assert (runs.volume(db, at(-1), at(1), 99), runs.in_window(db, at(-1), at(1))) == (0, [])
     assert (box.entry().kind, box.entry().evidence.affected_skills) == (EntryKind.OBSERVED, ())
-
-
-WISHES = ["Always use pnpm, never npm.", "Use pnpm, not npm!", "I told you: pnpm and never npm"]
 
 
 def test_a_request_is_offered_and_raised_only_when_confirmed(box):

@@ -138,3 +138,17 @@ def stored_findings(home):
 def told(wish):
     """The calls of a session in which a person says this after the agent has begun."""
     return [ran("ls"), [human(wish)]]
+
+
+NO_LINT = 'npm error Missing script: "lint"'
+STUMBLES = [ran("npm run lint", NO_LINT, failed=True), ran("npm run check")]
+CLEAN = [ran("npm run check")]
+WISHES = ["Always use pnpm, never npm.", "No, use pnpm and not npm", "Don't use npm, use pnpm"]
+
+
+def refused(command, reason=""):
+    said = "The user doesn't want to proceed with this tool use. The tool use was rejected."
+    said += f" To tell you how to proceed, the user said:\n{reason}" if reason else ""
+    asking, answer = ran(command)
+    answer["message"]["content"][0] |= {"content": said, "is_error": True}
+    return [asking, answer]

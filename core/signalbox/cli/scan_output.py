@@ -56,7 +56,9 @@ class ScanPrinter:
             say("     For more, the likeliest first: signalbox groups review")
         untold = [pattern for pattern in result.patterns if pattern.entry_id not in self._told]
         going_on = [p for p in untold if not p.stopped and p.status != "wont-fix"]
-        self._print_problems("Still happening", going_on)
+        fixed = [pattern for pattern in going_on if pattern.status == "verifying"]
+        self._print_problems("Still happening", [p for p in going_on if p not in fixed])
+        self._print_problems("Fixed, and being verified", fixed)
         quiet = [pattern for pattern in untold if pattern not in going_on]
         if self._everything:
             self._print_problems("Stopped, or marked wont-fix", quiet)

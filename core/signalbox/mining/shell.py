@@ -64,6 +64,12 @@ _WITHOUT_SUBCOMMANDS = frozenset(
     chmod tar test diff pytest touch ln rmdir kill pkill
     """.split()
 )
+# What follows one of these is somebody's login, host or database.
+_TAKES_A_NAME = re.compile(
+    r"(?:.*[:._-])?(?:log-?[io]n|sign-?in|passwd|password|connect|ssh|user(?:add|del|mod)?)"
+    r"(?:\.\w+)?|(?:add|create|drop)(?:user|db)|su|scp|sftp|ping|telnet|nc|dig|nslookup|id"
+    r"|psql|mysql|mongosh"
+)
 _RUNNERS = frozenset("node python python3 ruby bash sh bun deno tsx npm pnpm yarn uv".split())
 _TAKES_A_VALUE = frozenset(
     "-C -c --filter -F --prefix --cwd --dir -w --workspace -R --repo --git-dir --work-tree".split()
@@ -199,7 +205,7 @@ def _form(program: str, arguments: tuple[str, ...]) -> str:
     # What follows git's subcommand is a branch or a remote.
     most = 1 if program in _WITHOUT_SUBCOMMANDS else 2 if program == "git" else 3
     for word in rest:
-        if len(words) >= most:
+        if len(words) >= most or _TAKES_A_NAME.fullmatch(words[-1]):
             break
         if word in _TAKES_A_VALUE:
             next(rest, None)

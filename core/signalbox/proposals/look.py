@@ -111,7 +111,12 @@ class Look:
         """Return the later commits that added the advice, or a line that names the problem."""
 
         def is_written(tree: Tree) -> bool:
-            return bool(self._saying(tree, self.loaded) or any(self._naming(tree)))
+            # A line that only moved, as from CLAUDE.md to AGENTS.md, is not new.
+            then = instruction_files.loaded_by(tree, self._agents, self.remedy.folder)
+            paths = list(dict.fromkeys([*self.loaded, *then]))
+            # A shared file may well give a way around one machine's problem without meaning it.
+            is_advised = not self.is_personal and self._saying(tree, paths)
+            return bool(is_advised or any(self._naming(tree, paths)))
 
         if not is_written(self.tree):
             return []
@@ -135,7 +140,7 @@ class Look:
             return []
         return [x for p in paths for x in file_check.already_said(p, text_of(tree, p), advice)]
 
-    def _naming(self, tree: Tree) -> Iterator[FileLine]:
+    def _naming(self, tree: Tree, paths: list[str]) -> Iterator[FileLine]:
         """Yield the lines that name its lint rule, variable or option, which only it would."""
         name, form = self.remedy.name or "", next(iter(self.remedy.forms), "")
         if self.remedy.kind is CauseKind.LINT_RULE:
@@ -144,6 +149,6 @@ class Look:
             wanted = [name, form] if name.startswith("--") else []
         else:
             wanted = [name] if re.fullmatch(r"[A-Z\d]+(?:_[A-Z\d]+)+", name) else []
-        for path in self.loaded if wanted else ():
+        for path in paths if wanted else ():
             passages = file_check.passages(path, text_of(tree, path))
             yield from (line for line in passages if all(word in line.text for word in wanted))

@@ -72,6 +72,12 @@ class Assessment:
             for name in entry.evidence.affected_skills:
                 affecting[name].append(entry)
         unexamined = unexamined_skills(self._db, self.figures, self._settings.skills)
+        # What transcripts show was examined when they were read.
+        unexamined = {
+            name: why
+            for name, why in unexamined.items()
+            if self.observed(name, {}).observed_runs < self.figures.skills[name].total_uses
+        }
         return {
             name: judge_health(
                 HealthFacts(

@@ -16,7 +16,7 @@ from signalbox.skills.calibration import assessed_runs
 from signalbox.skills.figures import SkillFigures
 from signalbox.skills.metrics import Totals, metrics_by
 from signalbox.skills.queries import assess, board_of
-from signalbox.store import Connection, tallies
+from signalbox.store import Connection, sessions, tallies
 
 _RECENT_USES = 200
 _WEEK = timedelta(days=7)
@@ -63,6 +63,7 @@ class SkillDetail:
     closed_alerts: list[Alert]
     advice: list[Advice]
     entries: list[Entry]
+    """Its own problems, and those that its runs hit as others do."""
     fixes: list[Fix]
     trend: list[Metrics]
     trend_days: int
@@ -83,6 +84,8 @@ def skill_detail(home: Home, name: str, as_of: datetime | None = None) -> SkillD
         board = board_of(home, assessment, figures)
         [fitness] = [skill for skill in board.skills if skill.skill_name == name]
         affecting = [e for e in assessment.entries if name in e.evidence.affected_skills]
+        hit = sessions.groups_hit_by(db, forms)
+        met = [e for e in assessment.entries if e.group_id in hit and e not in affecting]
         fixes = _fixes(db, forms, affecting, as_of)
         stretches = _days_between_fixes(db, forms, fixes, as_of)
         recent_after = _start_of_recent([day for days in stretches for day in days])
@@ -101,7 +104,7 @@ def skill_detail(home: Home, name: str, as_of: datetime | None = None) -> SkillD
         alerts=[alert for alert in board.alerts if alert.skill == name],
         closed_alerts=[alert for alert in board.closed_alerts if alert.skill == name],
         advice=rank_advice(board.skills, board.alerts, affecting, {name: gap}, wanted),
-        entries=affecting,
+        entries=affecting + met,
         fixes=fixes,
         trend=[point for days in stretches for point in _points(days, step)],
         trend_days=step,

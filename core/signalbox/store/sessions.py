@@ -1,5 +1,6 @@
 """Observed runs as whole sessions. A subagent that was read by itself is added to its parent."""
 
+import json
 from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import date, datetime, timedelta
@@ -113,6 +114,14 @@ def entries_hit(db: Connection, run_id: str) -> dict[str, str]:
         .where(observations.c.run_id == run_id)
     )
     return {row.text_id: row.entry_id for row in db.execute(query)}
+
+
+def groups_hit_by(db: Connection, skills: Sequence[str]) -> set[str]:
+    """Return the groups that hold a finding from a run of one of these skills."""
+    told = (f'"skill":{json.dumps(name, ensure_ascii=False)}' for name in skills)
+    query = select(placements.c.group_id).where(placements.c.text_id == observations.c.text_id)
+    is_theirs = or_(*(observations.c.body.contains(each, autoescape=True) for each in told))
+    return set(db.scalars(query.where(is_theirs).distinct()))
 
 
 def count_groups(db: Connection, review: str, fewest_runs: int) -> int:

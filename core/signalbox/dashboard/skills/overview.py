@@ -14,7 +14,10 @@ from signalbox.signals.queries import has_signals
 from signalbox.skills.advice_queries import advised_board
 
 _FILTERS = {"owner": "Owner", "task_type": "Task type", "project": "Project"}
-_NEED_RATINGS = ("Class", "Beaten by", "Quality", "95% interval", "Rated")
+_WITHOUT_RATINGS = (
+    *("Skill", "Uses", "With failures", "Stepped in", "Tokens", "Tokens in all"),
+    *("Health", "Last used", "Owner"),
+)
 
 
 def show(home: Home, actor: Actor) -> None:
@@ -81,14 +84,14 @@ def _table(skills: list[SkillFitness]) -> None:
             "Beaten by": "none" if skill.on_frontier else skill.beaten_by,
             **looks.metric_cells(skill),
             "Tokens in all": skill.avg_cost and round(skill.avg_cost * skill.total_uses),
-            "Runs with failures": skill.runs_with_failures if skill.observed_runs else None,
-            "Runs stepped in": skill.runs_stepped_in if skill.observed_runs else None,
+            "With failures": skill.runs_with_failures if skill.observed_runs else None,
+            "Stepped in": skill.runs_stepped_in if skill.observed_runs else None,
             "Owner": skill.owner,
         }
         for skill in ranked
     ]
-    if not any(skill.rated_uses for skill in skills):
-        rows = [{name: row[name] for name in row if name not in _NEED_RATINGS} for row in rows]
+    if not any(skill.rated_uses or skill.success_rate is not None for skill in skills):
+        rows = [{name: row[name] for name in _WITHOUT_RATINGS} for row in rows]
     meanings = " ".join(f"**{look.label}**: {look.meaning}." for look in looks.CLASSES)
     columns = looks.metric_columns() | {
         "Skill": st.column_config.TextColumn(pinned=True),

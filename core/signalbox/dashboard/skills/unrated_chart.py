@@ -47,7 +47,7 @@ def show(skills: Sequence[SkillFitness]) -> None:
             "size": [min(7 + s.observed_runs**0.5, 20) for s in skills],
         },
     )
-    chart.update_xaxes(type="log", dtick=1, tickformat="~s")
+    chart.update_xaxes(type="log", dtick="D2", tickformat="~s")
     chart.update_yaxes(range=[-0.03, 1.1], tickformat=".0%")
     for point in charts.show(chart, "unrated", alt=f"{_MEASURE}, against cost", select=["points"]):
         filters.put(skill=point["customdata"][0])

@@ -2,7 +2,7 @@
 rules:
   - id: zsh-empty-glob
     personal: true
-    match: '^(?:\(eval\)|zsh):(?:\w+:)?\d+: no matches found'
+    match: '^(?:\(eval\)|zsh):(?:(?:\w+:)?\d+:)? no matches found'
     says: zsh stops a command whose unquoted glob matches nothing
     remedy: Quote globs, URLs and paths that hold brackets in shell commands; zsh aborts one whose pattern matches nothing.
     tip: >-

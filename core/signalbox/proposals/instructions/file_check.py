@@ -16,7 +16,7 @@ _MOST_LINES = 5
 _FEWEST_TERMS = 3
 _NEARLY_ALL = 0.8
 # A lone name, a folder or a bare git command is mentioned for many reasons.
-_COMMONPLACE = re.compile(r"[^ /.]+|\S+/|git \w+")
+_COMMONPLACE = re.compile(r"[^ /.]+|\S+/|(?:\S+ )?git \w+")
 _CONDITION = re.compile(r"^(?:If|When|To|For|On) | before ")
 _NO_BEFORE = re.compile(
     r"(?i)\b(?:no|without) (?:\w+ ){0,3}(?:`[^`]+`(?:,| or) )*(?:(?:option|field) for )?$"

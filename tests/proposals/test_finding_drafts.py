@@ -1,0 +1,137 @@
+"""A finding's draft follows what the repository has, and what it already says."""
+
+import json
+
+import pytest
+
+from tests.support.git_repository import Git
+from tests.support.signals import at
+from tests.support.transcripts import CLEAN, STUMBLES, ran, write_sessions
+
+SCRIPTS = {"package.json": json.dumps({"scripts": {"check": "tsc"}})}
+RULE = "# Shop\n\n- Run `npm run check` to lint.\n"
+LOCKED = [ran("make seed", "error: the database is locked by another job", failed=True)]
+
+
+def repository(box, files=()):
+    git = Git(box.path)
+    git("init", "-b", "main")
+    git.commit({"AGENTS.md": "# Shop\n", **SCRIPTS, **dict(files)}, at=at(-9))
+    return git
+
+
+def drafts_after(box, *sessions, day=1):
+    box.json("scan", write_sessions(box, *sessions, day=day))
+    return box.json("proposals", "list", "--state", "draft")
+
+
+def answer(box, **fields):
+    [question] = box.json("judge", "questions", "--kind", "drafts")
+    answers = box.write(
+        "answers.json", [{"question_id": question["question_id"], "edits": []} | fields]
+    )
+    return json.loads(box.cli("judge", "answers", answers, "--json").stdout)
+
+
+def test_without_a_remedy_there_is_no_diff_until_someone_answers(box):
+    repository(box)
+    [question] = drafts_after(box, *[LOCKED] * 3)
+    assert (question["needs_answer"], question["diff"]) == (True, "")
+    line = box.write("line.md", "Stop the dev server before `make seed`.\n")
+    answered = box.json("proposals", "edit", question["proposal_id"], "--guidance", line)
+    assert (answered["kind"], "+- Stop the dev server" in answered["diff"]) == ("pr", True)
+
+
+def test_a_rule_that_agents_ignore_gets_an_enforcement_and_no_second_copy(box):
+    repository(box, {"AGENTS.md": RULE})
+    [issue] = drafts_after(box, *[STUMBLES] * 3)
+    assert (issue["diff"], issue["already_said"][0]["number"]) == ("", 3)
+    assert "3 runs broke it" in issue["body"]
+    assert "Add a `lint` script to `package.json`" in issue["body"]
+
+
+def test_what_only_a_guide_says_gets_a_line_that_points_to_it(box):
+    repository(box, {"AGENTS.md": "# Shop\n\nRead docs/dev.md.\n", "docs/dev.md": RULE})
+    [draft] = drafts_after(box, *[STUMBLES] * 3)
+    assert "See `docs/dev.md`" in draft["guidance"]
+
+
+def test_the_teams_own_rule_is_not_overturned(box):
+    repository(box, {"AGENTS.md": "# Shop\n\nNever run `npm run check`; it takes an hour.\n"})
+    [question] = drafts_after(box, *[STUMBLES] * 3)
+    assert (question["diff"], "it takes an hour" in question["body"]) == ("", True)
+
+
+def test_a_remedy_that_goes_before_approval_is_not_published(box):
+    git = repository(box)
+    [draft] = drafts_after(box, *[STUMBLES] * 3)
+    git.commit({"package.json": '{"scripts": {"test": "jest"}}'}, at=at(2))
+    assert box.cli("proposals", "approve", draft["proposal_id"], "--yes").exit_code == 1
+    assert (git.branches(), box.json("proposals", "list")[0]["diff"]) == (["main"], "")
+
+
+@pytest.mark.parametrize(
+    "calls",
+    [
+        [ran("ls *.log", "zsh: no matches found: *.log", failed=True)],
+        [ran("cat -A a", "cat: illegal option -- A", failed=True), ran("cat -v a")],
+        [
+            ran(
+                "/tmp/a.log",
+                "File content (31000 tokens) exceeds maximum allowed tokens",
+                True,
+                "Read",
+            )
+        ],
+    ],
+)
+def test_nothing_is_drafted_for_one_machine_or_the_agents_own_tools(box, calls):
+    repository(box)
+    assert (drafts_after(box, *[calls] * 3), len(box.entries())) == ([], 1)
+    box.json("proposals", "draft", box.entry().entry_id)
+    assert len(drafts_after(box, calls, day=2)) == 1  # Someone asked for it.
+
+
+def test_the_teams_own_fix_is_linked_and_the_link_can_be_undone(box):
+    git = repository(box)
+    write_sessions(box, *[STUMBLES] * 4, day=1)
+    git.commit({"AGENTS.md": RULE}, at=at(2))
+    assert drafts_after(box, *[CLEAN] * 6, day=3) == []
+    entry = box.entry()
+    assert (entry.resolution.commit, entry.status) == (git("rev-parse", "HEAD"), "resolved")
+    box.json("registry", "unlink", entry.entry_id)
+    drafts_after(box, CLEAN, day=4)
+    assert (box.entry().resolution.commit, box.entry().status) == (None, "detected")
+
+
+def test_a_line_that_only_moved_to_another_file_is_no_fix(box):
+    git = Git(box.path)
+    git("init", "-b", "main")
+    git.commit({"CLAUDE.md": RULE, **SCRIPTS}, at=at(-9))
+    git("rm", "CLAUDE.md")
+    git.commit({"AGENTS.md": RULE}, at=at(2))
+    [issue] = drafts_after(box, *[STUMBLES] * 3)
+    assert (box.entry().resolution.commit, bool(issue["already_said"])) == (None, True)
+
+
+def test_a_draft_that_a_model_declines_does_not_stand_or_come_back(box):
+    repository(box)
+    assert len(drafts_after(box, *[STUMBLES] * 3)) == 1
+    assert answer(box, declined="not-worth-it", explanation="The error says so.")["accepted"] == 1
+    assert drafts_after(box, STUMBLES, day=2) == []
+    assert box.json("judge", "questions", "--kind", "drafts") == []
+
+
+def test_a_model_that_finds_it_said_must_cite_the_line(box):
+    repository(box, {"AGENTS.md": "# Shop\n\nThe only linter is the type checker.\n"})
+    drafts_after(box, *[STUMBLES] * 3)
+    assert answer(box, declined="already-said", line="AGENTS.md:99")["accepted"] == 0
+    answer(
+        box, declined="already-said", line="AGENTS.md:3", explanation="Alias it in package.json."
+    )
+    [issue] = drafts_after(box, CLEAN, day=2)
+    assert (issue["diff"], "only linter" in issue["body"], "Alias it" in issue["body"]) == (
+        "",
+        True,
+        True,
+    )
