@@ -13,6 +13,7 @@ FULL_SIZE = {
     "grouping_speed": ["--older", "900000"],
     "latency": [],
     "page_times": ["--uncached"],
+    "session_pages": [],
 }
 
 

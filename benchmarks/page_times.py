@@ -29,6 +29,7 @@ from signalbox.registry.queries import list_entries
 IN_WINDOW = 10_000
 ROUNDS = 5
 PAGES = (
+    "overview",
     "inbox",
     "inbox?view=activity",
     "inbox?view=signals",

@@ -41,6 +41,8 @@ _SOURCE = "".join(path.read_text() for path in sorted(Path(json.__file__).parent
 class Measured(NamedTuple):
     seconds: float
     peak_megabytes: float
+    until_first_line: float
+    """A scan prints its failures before it groups people's requests."""
 
 
 def padded(path: Path, rng: random.Random) -> Iterator[str]:
@@ -73,11 +75,18 @@ def demo_sessions(scratch: Path) -> Path:
 
 def measure(*command: str | Path) -> Measured:
     started = time.perf_counter()
-    process = subprocess.Popen(command, stdin=subprocess.DEVNULL, stdout=subprocess.DEVNULL)
+    unbuffered = os.environ | {"PYTHONUNBUFFERED": "1"}
+    process = subprocess.Popen(
+        command, stdin=subprocess.DEVNULL, stdout=subprocess.PIPE, env=unbuffered
+    )
+    assert process.stdout
+    process.stdout.readline()
+    first_line = time.perf_counter() - started
+    process.stdout.read()
     _, status, usage = os.wait4(process.pid, 0)
     if status:
         raise SystemExit(f"{command} failed.")
-    return Measured(time.perf_counter() - started, usage.ru_maxrss / 1024)
+    return Measured(time.perf_counter() - started, usage.ru_maxrss / 1024, first_line)
 
 
 def rounds(folder: Path, scratch: Path, times: int) -> list[Measured]:
@@ -87,7 +96,7 @@ def rounds(folder: Path, scratch: Path, times: int) -> list[Measured]:
         home = Path(tempfile.mkdtemp(dir=scratch))
         (home / "AGENTS.md").write_text("# Working here\n")
         signalbox = Path(sys.executable).with_name("signalbox")
-        scan = (signalbox, "--home", home, "scan", folder, "--json")
+        scan = (signalbox, "--home", home, "scan", folder)
         taken.append(
             [measure(sys.executable, "-c", BASELINE, folder), measure(*scan), measure(*scan)]
         )
@@ -105,10 +114,14 @@ def main() -> None:
     args = parser.parse_args()
     with tempfile.TemporaryDirectory() as name:
         scratch = Path(name)
-        originals = transcripts_under(args.folders or [demo_sessions(scratch)])
+        found = transcripts_under(args.folders or [demo_sessions(scratch)])
+        # The baseline parses lines, which leaves out documents such as OpenCode's exports.
+        originals = [path for path in found if path.read_bytes().startswith(b'{"')]
         write_transcripts(originals, scratch / "once", args.megabytes)
         baseline, first, again = rounds(scratch / "once", scratch, ROUNDS)
         print(f"json.loads of {args.megabytes} MB: {baseline.seconds:.2f} s")
+        ratio = first.until_first_line / baseline.seconds
+        print(f"Failures printed: {first.until_first_line:.2f} s, {ratio:.1f} times that")
         ratio = first.seconds / baseline.seconds
         print(
             f"First scan: {first.seconds:.2f} s, {ratio:.1f} times that, "

@@ -7,7 +7,10 @@ subject: health:struggling:db-migration
 detected_at: '2026-04-06T17:00:00Z'
 dimension: skill_health
 rule: struggling
+observed: false
+is_a_request: false
 pattern_summary: db-migration is struggling
+origin: ours
 status: detected
 severity: CRITICAL
 owner: null
@@ -32,6 +35,7 @@ evidence:
   last_seen: '2026-04-06T07:52:48Z'
   threshold_skills: []
 examples: []
+fingerprints: []
 action_taken: Reported; the skill's owner is asked for a review
 action_ref: null
 proposals: []
@@ -43,6 +47,8 @@ resolution:
   resolution_type: null
   post_resolution_signal_count: null
   superseded_by: null
+  tallies: []
+  commit: null
 history:
 - at: '2026-04-06T17:00:00Z'
   actor: signalbox

@@ -7,7 +7,10 @@ subject: health:declining:flaky-test-triage
 detected_at: '2026-04-06T17:00:00Z'
 dimension: skill_health
 rule: declining
+observed: false
+is_a_request: false
 pattern_summary: Confidence in flaky-test-triage is falling
+origin: ours
 status: detected
 severity: HIGH
 owner: null
@@ -29,6 +32,7 @@ evidence:
   last_seen: '2026-04-06T03:01:14Z'
   threshold_skills: []
 examples: []
+fingerprints: []
 action_taken: Reported; the skill's owner is asked for a review
 action_ref: null
 proposals: []
@@ -40,6 +44,8 @@ resolution:
   resolution_type: null
   post_resolution_signal_count: null
   superseded_by: null
+  tallies: []
+  commit: null
 history:
 - at: '2026-04-06T17:00:00Z'
   actor: signalbox

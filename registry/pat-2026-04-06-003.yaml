@@ -7,7 +7,10 @@ subject: health:overconfident:api-docs
 detected_at: '2026-04-06T17:00:00Z'
 dimension: skill_health
 rule: overconfident
+observed: false
+is_a_request: false
 pattern_summary: api-docs rates itself above what its reviewers find
+origin: ours
 status: detected
 severity: HIGH
 owner: null
@@ -29,6 +32,7 @@ evidence:
   last_seen: '2026-04-06T04:28:44Z'
   threshold_skills: []
 examples: []
+fingerprints: []
 action_taken: Reported; the skill's owner is asked for a review
 action_ref: null
 proposals: []
@@ -40,6 +44,8 @@ resolution:
   resolution_type: null
   post_resolution_signal_count: null
   superseded_by: null
+  tallies: []
+  commit: null
 history:
 - at: '2026-04-06T17:00:00Z'
   actor: signalbox

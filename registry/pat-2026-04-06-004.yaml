@@ -7,7 +7,10 @@ subject: group:d057c83284453a00
 detected_at: '2026-04-06T17:00:00Z'
 dimension: environment_blockers
 rule: null
+observed: false
+is_a_request: false
 pattern_summary: The package mirror is rate limiting installs again with HTTP 429
+origin: agent
 status: detected
 severity: HIGH
 owner: null
@@ -35,6 +38,7 @@ examples:
 - Rate limited by the internal package mirror while installing dependencies
 - 429 responses from the package mirror made the dependency install time out
 - The package mirror is rate limiting installs again with HTTP 429
+fingerprints: []
 action_taken: Issue drafted; waiting for approval
 action_ref: null
 proposals:
@@ -50,6 +54,8 @@ resolution:
   resolution_type: null
   post_resolution_signal_count: null
   superseded_by: null
+  tallies: []
+  commit: null
 history:
 - at: '2026-04-06T17:00:00Z'
   actor: signalbox

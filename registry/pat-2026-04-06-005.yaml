@@ -7,7 +7,10 @@ subject: group:0984a9e8be3fa949
 detected_at: '2026-04-06T17:00:00Z'
 dimension: tsg_gap
 rule: null
+observed: false
+is_a_request: false
 pattern_summary: The template does not say which time zone the incident timeline should use
+origin: agent
 status: detected
 severity: MEDIUM
 owner: null
@@ -36,6 +39,7 @@ examples:
 - Time zone for the incident timeline is unspecified for pager exports
 - The incident timeline mixed time zones and the guide does not say which one to use
 - Which time zone the timeline of an incident uses is missing from the template
+fingerprints: []
 action_taken: Issue drafted; waiting for approval
 action_ref: null
 proposals:
@@ -51,6 +55,8 @@ resolution:
   resolution_type: null
   post_resolution_signal_count: null
   superseded_by: null
+  tallies: []
+  commit: null
 history:
 - at: '2026-04-06T17:00:00Z'
   actor: signalbox

@@ -7,7 +7,10 @@ subject: group:45c850ede87905f3
 detected_at: '2026-04-06T17:00:00Z'
 dimension: what_was_hard
 rule: null
+observed: false
+is_a_request: false
 pattern_summary: Backfill run time is hard to estimate with no production-sized copy of the data
+origin: agent
 status: detected
 severity: MEDIUM
 owner: null
@@ -32,6 +35,7 @@ examples:
 - Could not estimate backfill time because staging has far less data than production
 - Predicting the duration of the backfill from a small staging data set
 - Backfill run time is hard to estimate with no production-sized copy of the data
+fingerprints: []
 action_taken: Reported
 action_ref: null
 proposals: []
@@ -43,6 +47,8 @@ resolution:
   resolution_type: null
   post_resolution_signal_count: null
   superseded_by: null
+  tallies: []
+  commit: null
 history:
 - at: '2026-04-06T17:00:00Z'
   actor: signalbox

@@ -7,7 +7,10 @@ subject: group:f93cf8bd68a9765a
 detected_at: '2026-04-06T17:00:00Z'
 dimension: tsg_gap
 rule: null
+observed: false
+is_a_request: false
 pattern_summary: Nothing explains how to add an index to a large table without locking writes
+origin: agent
 status: detected
 severity: MEDIUM
 owner: null
@@ -30,6 +33,7 @@ examples:
 - The migration guide is silent on building indexes on big tables without a write lock
 - No documented way to create an index on the large orders table without blocking writes
 - Missing instructions for adding an index without locking a large table
+fingerprints: []
 action_taken: Issue drafted; waiting for approval
 action_ref: null
 proposals:
@@ -45,6 +49,8 @@ resolution:
   resolution_type: null
   post_resolution_signal_count: null
   superseded_by: null
+  tallies: []
+  commit: null
 history:
 - at: '2026-04-06T17:00:00Z'
   actor: signalbox

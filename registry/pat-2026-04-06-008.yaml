@@ -7,7 +7,10 @@ subject: group:d201f724d83c7081
 detected_at: '2026-04-06T17:00:00Z'
 dimension: tsg_gap
 rule: null
+observed: false
+is_a_request: false
 pattern_summary: Regenerating the lockfile for pnpm workspaces is undocumented
+origin: agent
 status: detected
 severity: MEDIUM
 owner: null
@@ -30,6 +33,7 @@ examples:
 - No steps for regenerating the pnpm workspace lockfile after a version bump
 - Regenerating the lockfile for pnpm workspaces is undocumented
 - Could not find how the pnpm lockfile should be regenerated when there are several workspace packages
+fingerprints: []
 action_taken: Issue drafted; waiting for approval
 action_ref: null
 proposals:
@@ -45,6 +49,8 @@ resolution:
   resolution_type: null
   post_resolution_signal_count: null
   superseded_by: null
+  tallies: []
+  commit: null
 history:
 - at: '2026-04-06T17:00:00Z'
   actor: signalbox

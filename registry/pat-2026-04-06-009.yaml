@@ -7,7 +7,10 @@ subject: group:615fe83718653e3d
 detected_at: '2026-04-06T17:00:00Z'
 dimension: skill_gap
 rule: null
+observed: false
+is_a_request: false
 pattern_summary: No support for translating release notes into Japanese
+origin: agent
 status: detected
 severity: MEDIUM
 owner: null
@@ -30,6 +33,7 @@ examples:
 - No support for translating release notes into Japanese
 - The request asked for the notes in Japanese too, and the skill has no translation step
 - Japanese release notes were requested but translation is not covered
+fingerprints: []
 action_taken: Issue drafted; waiting for approval
 action_ref: null
 proposals:
@@ -45,6 +49,8 @@ resolution:
   resolution_type: null
   post_resolution_signal_count: null
   superseded_by: null
+  tallies: []
+  commit: null
 history:
 - at: '2026-04-06T17:00:00Z'
   actor: signalbox

@@ -7,7 +7,10 @@ subject: group:42dbcad8a5f99b9c
 detected_at: '2026-04-06T17:00:00Z'
 dimension: tsg_gap
 rule: null
+observed: false
+is_a_request: false
 pattern_summary: How to label an endpoint as deprecated is missing from the docs guide
+origin: agent
 status: detected
 severity: MEDIUM
 owner: null
@@ -30,6 +33,7 @@ examples:
 - No convention for documenting deprecated endpoints
 - Could not find how deprecated API endpoints should be flagged in the reference
 - How to label an endpoint as deprecated is missing from the docs guide
+fingerprints: []
 action_taken: Issue drafted; waiting for approval
 action_ref: null
 proposals:
@@ -45,6 +49,8 @@ resolution:
   resolution_type: null
   post_resolution_signal_count: null
   superseded_by: null
+  tallies: []
+  commit: null
 history:
 - at: '2026-04-06T17:00:00Z'
   actor: signalbox

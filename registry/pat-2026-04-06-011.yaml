@@ -7,7 +7,10 @@ subject: group:f258a6ce34ef8271
 detected_at: '2026-04-06T17:00:00Z'
 dimension: improvisation
 rule: null
+observed: false
+is_a_request: false
 pattern_summary: Reviewed the oversized diff in pieces, directory by directory
+origin: agent
 status: detected
 severity: MEDIUM
 owner: null
@@ -30,6 +33,7 @@ examples:
 - The diff was too large, so I reviewed it one directory at a time
 - Broke a 4,000-line diff into per-directory chunks to review it
 - Reviewed the oversized diff in pieces, directory by directory
+fingerprints: []
 action_taken: Issue drafted; waiting for approval
 action_ref: null
 proposals:
@@ -45,6 +49,8 @@ resolution:
   resolution_type: null
   post_resolution_signal_count: null
   superseded_by: null
+  tallies: []
+  commit: null
 history:
 - at: '2026-04-06T17:00:00Z'
   actor: signalbox

@@ -7,7 +7,10 @@ subject: group:c8bd281474185a8b
 detected_at: '2026-04-06T17:00:00Z'
 dimension: improvisation
 rule: null
+observed: false
+is_a_request: false
 pattern_summary: Reproduced the failing test order by passing the random seed from the CI log as `--randomly-seed`
+origin: agent
 status: detected
 severity: MEDIUM
 owner: null
@@ -30,6 +33,7 @@ examples:
 - Reproduced the failing test order by passing the random seed from the CI log as `--randomly-seed`
 - Copied the random seed from CI and reran the suite to get the same test order
 - Fixed the random seed to the CI value so that the flaky test order reproduced locally
+fingerprints: []
 action_taken: Issue drafted; waiting for approval
 action_ref: null
 proposals:
@@ -45,6 +49,8 @@ resolution:
   resolution_type: null
   post_resolution_signal_count: null
   superseded_by: null
+  tallies: []
+  commit: null
 history:
 - at: '2026-04-06T17:00:00Z'
   actor: signalbox

@@ -7,7 +7,10 @@ subject: group:2c921557585c9150
 detected_at: '2026-04-06T17:00:00Z'
 dimension: skill_gap
 rule: null
+observed: false
+is_a_request: false
 pattern_summary: Does not handle vulnerabilities in container base images
+origin: agent
 status: detected
 severity: MEDIUM
 owner: null
@@ -28,6 +31,7 @@ examples:
 - No way to patch a CVE that sits in the container base image
 - The vulnerable package comes from the Docker base image, which this skill cannot update
 - Does not handle vulnerabilities in container base images
+fingerprints: []
 action_taken: Issue drafted; waiting for approval
 action_ref: null
 proposals:
@@ -43,6 +47,8 @@ resolution:
   resolution_type: null
   post_resolution_signal_count: null
   superseded_by: null
+  tallies: []
+  commit: null
 history:
 - at: '2026-04-06T17:00:00Z'
   actor: signalbox

@@ -7,7 +7,10 @@ subject: group:935b5a39c3479596
 detected_at: '2026-04-06T17:00:00Z'
 dimension: recurring_pattern
 rule: null
+observed: false
+is_a_request: false
 pattern_summary: Parallel test workers collide on port 8080 again
+origin: agent
 status: detected
 severity: MEDIUM
 owner: null
@@ -26,6 +29,7 @@ evidence:
 examples:
 - Parallel test workers collide on port 8080 again
 - Another failure from two parallel test workers binding the same port
+fingerprints: []
 action_taken: Reported
 action_ref: null
 proposals: []
@@ -37,6 +41,8 @@ resolution:
   resolution_type: null
   post_resolution_signal_count: null
   superseded_by: null
+  tallies: []
+  commit: null
 history:
 - at: '2026-04-06T17:00:00Z'
   actor: signalbox

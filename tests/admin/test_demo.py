@@ -69,7 +69,8 @@ def test_every_status_and_rule_appears(demo):
 
 def test_every_class_and_alert_appears(demo):
     board = list_skills(demo)
-    assert {skill.pareto_status for skill in board.skills} == set(ParetoStatus)
+    assert {skill.pareto_status for skill in board.skills} == {*ParetoStatus, None}
+    assert "healthy" in {skill.health.state for skill in board.skills}
     assert {alert.kind for alert in board.alerts} == set(AlertKind) - {AlertKind.FAILING}
 
 

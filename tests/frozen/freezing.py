@@ -24,6 +24,7 @@ from tests.support.signals import (
     outcome,
     scoring,
 )
+from tests.support.transcripts import STUMBLES, WISHES, assistant, told, typed, write_sessions
 
 FOLDER = Path(__file__).parent
 VIEWS = [
@@ -37,6 +38,7 @@ VIEWS = [
     "skills list --as-of 2026-03-12",
     "notebooks list",
     "tokens list",
+    "sessions list",
     "report",
 ]
 
@@ -60,6 +62,9 @@ def fill(box):
     box.json("notebooks", "note", "runbook", "Deploys pause on Fridays")
     box.json("tokens", "create", "builder")
     box.run(11, scoring(9, [5] * 3))
+    review = [typed("review"), assistant("Looking.", tokens=(3, 47, 1_000, 20_000))]
+    sessions = ([review, *STUMBLES, *told(wish)] for wish in WISHES)
+    box.json("scan", write_sessions(box, *sessions, day=10))
 
 
 def freeze(target):

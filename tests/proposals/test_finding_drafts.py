@@ -6,7 +6,7 @@ import pytest
 
 from tests.support.git_repository import Git
 from tests.support.signals import at
-from tests.support.transcripts import CLEAN, STUMBLES, ran, write_sessions
+from tests.support.transcripts import CLEAN, STUMBLES, WISHES, ran, told, write_sessions
 
 SCRIPTS = {"package.json": json.dumps({"scripts": {"check": "tsc"}})}
 RULE = "# Shop\n\n- Run `npm run check` to lint.\n"
@@ -135,3 +135,20 @@ def test_a_model_that_finds_it_said_must_cite_the_line(box):
         True,
         True,
     )
+
+
+def test_a_few_runs_from_long_before_the_latest_commit_get_no_draft(box):
+    git = repository(box)
+    for number in range(10):
+        git.commit({f"src/{number}.ts": ""}, at=at(45))
+    assert (drafts_after(box, *[STUMBLES] * 3), len(box.entries())) == ([], 1)
+    assert len(drafts_after(box, *[STUMBLES] * 4, day=2)) == 1
+
+
+def test_a_request_about_a_name_that_has_left_the_code_gets_no_draft(box):
+    git = repository(box, {"site.css": ".font-pp {}"})
+    [request] = box.json("scan", write_sessions(box, *map(told, WISHES), day=1))["requests"]
+    box.json("groups", "confirm", request["group_id"], "--line", "Set titles in `font-pp`.")
+    assert len(drafts_after(box, CLEAN)) == 1
+    git.commit({"site.css": ".font-title {}"}, at=at(2))
+    assert drafts_after(box, CLEAN) == []

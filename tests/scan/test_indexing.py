@@ -57,7 +57,7 @@ def test_a_transcript_that_grows_by_any_steps_is_indexed_as_if_read_once(any_box
         f"Q: And now?\n\nA: {long('All green.')}",
         f"Q: Why is CI red?\n\nA: {long('A flaky test.')}",
     ]
-    assert skill_rows(any_box) == [("deploy", 140, 60)]
+    assert skill_rows(any_box) == [("deploy", 149, 60)]
 
 
 def test_a_resumed_transcript_repeats_no_turn_run_or_blocker(any_box):

@@ -151,6 +151,8 @@ def _print_problem(number: int, pattern: ScannedPattern) -> None:
         say(f"     For your own machine: {pattern.tip or advice}")
     elif pattern.is_personal:
         say("     It rests on one machine, so no shared file is drafted.")
+    elif pattern.status == "detected" and not pattern.standing:
+        say(f"     No draft is offered. For one: signalbox proposals draft {pattern.entry_id}")
     elif not pattern.standing:
         say(f"     Status: {pattern.status}")
 

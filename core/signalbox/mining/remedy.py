@@ -102,7 +102,9 @@ def _is_personal(
         return False
     is_the_projects_own_step = worked is not None and worked.way is Way.FIRST
     seen = found[-1].seen
-    if seen.kind is CauseKind.WRONG_USAGE and _SYSTEM_PROGRAM.match(seen.form):
+    is_of_the_system = seen.kind is CauseKind.WRONG_USAGE and _SYSTEM_PROGRAM.match(seen.form)
+    # Whether a shell keeps its folder between calls is a setting of the agent's.
+    if is_of_the_system or seen.fingerprint == fingerprint_of(DRIFT):
         return True
     is_elsewhere = seen.kind is CauseKind.NO_SUCH_PATH and is_outside(seen.name)
     return is_elsewhere or bool(rule and rule.personal and not is_the_projects_own_step)
@@ -197,7 +199,7 @@ def _for_a_first_step(seen: Observation, command: str) -> str:
             where = " on the files that you change" if takes_files else ""
             return f"Run `{command}`{where} before you lint or commit."
         case CauseKind.STALE_BUILD:
-            return f"If an import from `{seen.name}` fails, its build is stale: run `{command}`."
+            return f"If an import from `{seen.name}` fails, run `{command}` to build it."
         case CauseKind.NO_SUCH_PROGRAM:
             return f"If `{seen.name}` is not found, run `{command}` first."
         case _:

@@ -65,11 +65,6 @@ class DeclineReason(StrEnum):
     NO_REMEDY = "no-remedy"
     NOT_WORTH_IT = "not-worth-it"
 
-    @property
-    def leaves_nothing(self) -> bool:
-        """Whether no question and no issue remains."""
-        return self in (self.FALSE_TODAY, self.PERSONAL, self.NOT_WORTH_IT)
-
 
 class Decline(Value):
     """A model's reason to change no file."""
@@ -80,3 +75,9 @@ class Decline(Value):
     explanation: str
     instead_of: str
     """The offline instruction. When new evidence changes that, the model is asked again."""
+
+    def leaves_nothing(self, last_hit: Time) -> bool:
+        """Whether no question or issue remains. A line newer than the evidence settles it."""
+        if self.reason in (DeclineReason.ALREADY_SAID, DeclineReason.CONTRADICTED):
+            return bool(self.line and self.line.written_on and self.line.written_on > last_hit)
+        return self.reason is not DeclineReason.NO_REMEDY

@@ -23,6 +23,10 @@ _AFTER_SIGNING_IN = (
     rf"(?m)(?:^|&& |; )(?:[a-z./][\w./-]{{0,80}} ){{0,3}}?[\w./-]{{0,80}}?"
     rf"(?:{_SIGNS_IN} [\w@.\[\]-]{{1,80}}|admin password) {_AN_ARGUMENT}(?= *(?:$|[|;&]|-|2>))"
 )
+_THE_LOGIN = (
+    rf"(?m)(?:^|&& |; )(?:[a-z./][\w./-]{{0,80}} ){{0,3}}?[\w./-]{{0,80}}?{_SIGNS_IN} "
+    r"(?P<it>[A-Za-z][\w.-]{1,80})(?= \[secret\]| *(?:$|[|;&]|-|2>))"
+)
 _QUOTED = r"""(?<!\w)(?P<quote>["'`])(?P<it>[^\n]{1,300}?)(?:(?P=quote)(?!\w)|$)"""
 _CURLY = r"[‘“«](?P<it>[^\n’”»]{1,300})"
 _OF_CODE = (
@@ -39,9 +43,10 @@ _ANY_OUTSIDE_FOLDER = rf"{places.PATH_START}(?:/(?!{_SYSTEM_FOLDER})[\w.-]++|\.\
 
 
 def without_bare_passwords(text: str) -> str:
-    """Mask the words of a command, or of its output, that look like or stand for a password."""
+    """Mask the words of a command, or of its output, that stand for a password or its login."""
     after = Mask(SECRET, "", _AFTER_SIGNING_IN, lambda match: is_stand_in(match["it"]))
-    return Mask(SECRET, "", _WORD, _is_no_password).apply(after.apply(text))
+    text = Mask(SECRET, "", _WORD, _is_no_password).apply(after.apply(text))
+    return Mask("[login]", "", _THE_LOGIN, _is_prose).apply(text)
 
 
 def without_values(wording: str) -> str:
@@ -63,6 +68,12 @@ def without_outside_folders(wording: str) -> str:
 
 def _is_no_password(match: re.Match[str]) -> bool:
     return compiled(_NO_PASSWORD).fullmatch(match["it"]) is not None or not is_made_up(match["it"])
+
+
+def _is_prose(match: re.Match[str]) -> bool:
+    """As in "login failed". A command that names a login has a password, or is a script."""
+    has_password = match.string.startswith(f" {SECRET}", match.end())
+    return not has_password and not re.search(r"[\w.]/\S+ \S+$", match[0])
 
 
 def _is_code(match: re.Match[str]) -> bool:

@@ -133,7 +133,7 @@ def recheck(home: Home, proposal_ids: Iterable[str], at: datetime) -> list[str]:
 def _why_needless(composer: Composer, draft: Proposal, entry: Entry) -> str | None:
     if draft.was_asked_for:
         return None
-    if (decline := draft.decline) and decline.reason.leaves_nothing:
+    if (decline := draft.decline) and decline.leaves_nothing(entry.evidence.last_seen):
         return f"A model declined it as {decline.reason}. {decline.explanation}".strip()
     return composer.why_none_is_needed(entry)
 
@@ -142,7 +142,7 @@ def _was_declined(composer: Composer, entry: Entry) -> bool:
     """Whether a model left nothing of its last draft, and its evidence has not doubled since."""
     with composer.home.store.read() as db:
         last = proposals.find(db, entry.proposals[-1].proposal_id) if entry.proposals else None
-    if not (last and last.decline and last.decline.reason.leaves_nothing):
+    if not (last and last.decline and last.decline.leaves_nothing(entry.evidence.last_seen)):
         return False
     return last.basis == composer.basis_of(entry) and entry.evidence.signal_count < 2 * last.runs
 

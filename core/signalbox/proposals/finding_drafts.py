@@ -11,6 +11,7 @@ from signalbox.home import Home
 from signalbox.model import time
 from signalbox.model.draft import Decline, DeclineReason, FileLine
 from signalbox.model.entry import Entry
+from signalbox.model.group import Tier
 from signalbox.model.observation import CauseKind
 from signalbox.model.proposal import Proposal, ProposalKind
 from signalbox.model.words import counted
@@ -18,10 +19,11 @@ from signalbox.proposals import bodies, diffs
 from signalbox.proposals.enforcement import enforcement_for
 from signalbox.proposals.look import Look
 from signalbox.proposals.safe_text import body_text, file_text, quotable
-from signalbox.store import observations
+from signalbox.store import groups, observations
 
 _AGENTS_OWN_TOOL = re.compile(r"(?:[A-Z][a-z]+)+")
 _SAYS_NOTHING_OF_THE_REPOSITORY = (CauseKind.OTHER, CauseKind.TRAP, CauseKind.WRONG_USAGE)
+_ABOUT_WHAT_IT_NAMES = (CauseKind.NO_SUCH_PATH, CauseKind.CORRECTION)
 _TRUE_OF_ONE_FOLDER = (
     *(CauseKind.NO_SUCH_SCRIPT, CauseKind.NO_SUCH_PROGRAM),
     *(CauseKind.WRONG_COMMAND, CauseKind.FORMAT),
@@ -34,10 +36,12 @@ def why_none_is_needed(home: Home, entry: Entry, look: Look) -> str | None:
         return f"The problem has stopped: {entry.stopped}"
     if look.is_personal:
         return "It rests on one person's machine, so it is advice for them"
+    if look.is_outdated and not _was_confirmed(home, entry):
+        return "Its few runs are too old to say what is true of the repository today"
     advice, forms = look.instruction, look.remedy.forms
     gone = look.gone_from(advice.sentence) if advice else []
     is_of_own_tool = bool(forms) and all(map(_AGENTS_OWN_TOOL.fullmatch, forms))
-    if gone and (is_of_own_tool or look.remedy.kind is CauseKind.NO_SUCH_PATH):
+    if gone and (is_of_own_tool or look.remedy.kind in _ABOUT_WHAT_IT_NAMES):
         return f"What it was about has gone: {gone[0].sentence}"
     if is_of_own_tool and not advice and look.remedy.kind in _SAYS_NOTHING_OF_THE_REPOSITORY:
         return "It is about the agent's own tools, whose errors say what to do"
@@ -87,8 +91,10 @@ def enforcing(
     """Return the section of an issue about a rule that is written down and still broken."""
     commits = look.commits_that_wrote_it(entry.evidence.first_seen)
     runs = _runs_since(home, entry, commits[-1].at) if commits else look.case.runs
+    is_a_request = look.remedy.kind is CauseKind.CORRECTION
+    what = "people still had to say it in {}" if is_a_request else "{} broke it since"
     parts = [
-        f"The instructions already say this, and {counted(runs, 'run')} broke it since:",
+        f"The instructions already say this, and {what.format(counted(runs, 'run'))}:",
         *map(bodies.cited, said),
         f"A second copy would not help. Enforce it. {how}",
     ]
@@ -147,8 +153,14 @@ def _open_question(look: Look, *, can_answer: bool) -> str:
     if look.remedy.kind is CauseKind.HOOK_CRASH:
         return "Mend the hook. While it crashes, whatever it should check or record is not done."
     if can_answer:
-        return f"None of those runs showed a remedy. {bodies.ASKS_FOR_A_LINE}"
+        return f"Those runs agree on no remedy. {bodies.ASKS_FOR_A_LINE}"
     return bodies.fix_by_issue(look.case, None)
+
+
+def _was_confirmed(home: Home, entry: Entry) -> bool:
+    with home.store.read() as db:
+        known = groups.get(db, [entry.group_id or ""]).values()
+    return any(group.settled_by is Tier.PERSON for group in known)
 
 
 def _runs_since(home: Home, entry: Entry, moment: datetime) -> int:

@@ -14,6 +14,7 @@ _SHARED, _OVERRIDE = "AGENTS.md", "AGENTS.override.md"
 _CLAUDES = ("CLAUDE.md", ".claude/CLAUDE.md")
 _COPILOTS, _GEMINIS = ".github/copilot-instructions.md", "GEMINI.md"
 _RULE_FOLDERS = {"claude": ".claude/rules", "copilot": ".github/instructions"}
+_ROUTINE_FOLDERS = (".claude/commands", ".claude/agents", ".claude/skills", ".agents/skills")
 _CODE = re.compile(r"(?s)```.*?```|`[^`\n]*`")
 _IMPORT = re.compile(r"(?<!\S)@(\S+?)[.,;]?(?!\S)")
 _GUIDE = re.compile(r"(?<![\w:/.-])[\w./-]+\.mdx?\b")
@@ -51,6 +52,13 @@ def loaded_by(tree: Tree, agents: Iterable[str], folder: str = "") -> list[str]:
 def guides_linked_from(tree: Tree, paths: list[str]) -> list[str]:
     named = (guide for path in paths for guide in _guides_in(tree, path) if guide not in paths)
     return list(dict.fromkeys(named))[:_MOST_FILES]
+
+
+def loaded_when_used(tree: Tree) -> list[str]:
+    """Return the repository's commands, subagents and skills, which hold rules of the team too."""
+    named = (f"{folder}/{name}" for folder in _ROUTINE_FOLDERS for name in tree.names(folder))
+    paths = (path if path.endswith(".md") else f"{path}/SKILL.md" for path in named)
+    return list(filter(tree.is_file, paths))[: 2 * _MOST_FILES]
 
 
 def text_of(tree: Tree, path: str) -> str:

@@ -5,7 +5,7 @@ The offline draft, the model's prompt and the search for the team's own fix all 
 
 import re
 from collections.abc import Iterator
-from datetime import datetime
+from datetime import datetime, timedelta
 from functools import cached_property
 
 from signalbox.model.draft import FileLine
@@ -18,10 +18,19 @@ from signalbox.proposals.instructions import file_check
 from signalbox.proposals.instructions.protected import source_of_generated
 from signalbox.proposals.instructions.remedy import Instruction, instruction_for
 from signalbox.repository.checkout import Checkout, Commit
-from signalbox.repository.facts import Fact, cause_check, fact_about, may_have_hook
+from signalbox.repository.facts import (
+    Fact,
+    cause_check,
+    fact_about,
+    fact_about_name,
+    hooks_in,
+    may_have_hook,
+)
 from signalbox.repository.manifests import script_that_runs
 from signalbox.repository.trees import Tree
 
+_COMMITS_OF_A_MOVE = 10
+_ALWAYS_RECENT, _VOUCHED_BY_A_RUN = timedelta(days=30), timedelta(days=7)
 _HOOKS = (CauseKind.GUARD, CauseKind.HOOK_CRASH)
 
 
@@ -50,6 +59,32 @@ class Look:
         return instruction_files.guides_linked_from(self.tree, self.loaded)
 
     @cached_property
+    def routines(self) -> list[str]:
+        return [p for p in instruction_files.loaded_when_used(self.tree) if p not in self.loaded]
+
+    @property
+    def readable(self) -> list[str]:
+        """Every file whose passages may bear on the problem."""
+        return list(dict.fromkeys([*self.loaded, *self.guides, *self.routines]))
+
+    @property
+    def is_outdated(self) -> bool:
+        """Whether the repository has moved on further than so few runs can vouch for."""
+        age = (self._checkout.last_commit_at or self.case.last_seen) - self.case.last_seen
+        has_moved_on = self._checkout.commits_after(self.case.last_seen) >= _COMMITS_OF_A_MOVE
+        return has_moved_on and age > max(_ALWAYS_RECENT, self.case.runs * _VOUCHED_BY_A_RUN)
+
+    @property
+    def background(self) -> list[str]:
+        """What a model needs to weigh the evidence, beside the facts."""
+        told = [f"{fact.sentence}. {fact.detail}".strip() for fact in self.facts]
+        if later := self._checkout.commits_after(self.case.last_seen):
+            newest = f"{self._checkout.last_commit_at:%Y-%m-%d}"
+            told.append(f"Since the last hit, {later:,} changes were merged, up to {newest}.")
+        hooks = ", ".join(hooks_in(self.tree)[:12]) or "none"
+        return [*told, f"The repository's hooks and agent settings: {hooks}."]
+
+    @cached_property
     def instruction(self) -> Instruction | None:
         """What the evidence advises, whether or not that is still true. It prefers scripts."""
         found = instruction_for(self.case)
@@ -69,7 +104,11 @@ class Look:
         return self.facts_about([*names, *self.remedy.forms[:2]])
 
     def facts_about(self, names: list[str]) -> list[Fact]:
-        found = (fact_about(self._checkout, n, self.remedy.folder) for n in names)
+        found = (
+            fact_about(self._checkout, name, self.remedy.folder)
+            or fact_about_name(self._checkout, name, self.case.last_seen)
+            for name in names
+        )
         return list(dict.fromkeys(filter(None, found)))
 
     def gone_from(self, text: str) -> list[Fact]:

@@ -10,7 +10,10 @@ from signalbox.judge.kinds import Answered, OpenQuestion, Round, StoredKind, que
 from signalbox.model import time
 from signalbox.model.draft import Decline, DeclineReason, FileLine, Replacement, Rewrite
 from signalbox.model.entry import Entry
+from signalbox.model.gist import shorten
+from signalbox.model.observation import CauseKind
 from signalbox.model.proposal import FileChange, Proposal, ProposalStep, State
+from signalbox.privacy import Audience, Origin
 from signalbox.proposals import diffs, edit_prompt, file_changes, states, writes
 from signalbox.proposals.case import Case
 from signalbox.proposals.case_file import read_case
@@ -22,11 +25,12 @@ from signalbox.proposals.look import Look
 from signalbox.proposals.nearest import lines_of, nearest_lines
 from signalbox.proposals.refresh import as_rewritten
 from signalbox.proposals.safe_text import quotable
-from signalbox.store import entries, proposals
+from signalbox.store import entries, observations, proposals
 
 # With many drafts each sees less of the files, so that all the prompts stay near this size.
 _CHARACTERS_FOR_ALL = 135_000
-_BESIDE_THE_FILES = 5_000
+_BESIDE_THE_FILES = 6_500
+_MOST_QUOTES, _LONGEST_QUOTE = 5, 200
 _LEAST_ROOM, _MOST_ROOM = 2_000, 30_000
 
 
@@ -57,10 +61,12 @@ def open_questions(home: Home, wanted: Round) -> Iterator[OpenQuestion]:
         name = _question_id(draft)
         if name != draft.refused_question and not KIND.answer_to(home, name):
             case, look = read_case(home, entry, composer.at).case, composer.look_at(entry)
-            facts = [fact.sentence for fact in look.facts] if look else []
+            facts = list(map(home.sanitise, look.background)) if look else []
             files = _shown_files(home, case, draft, look, room)
             yield OpenQuestion(
-                name, edit_prompt.prompt(case, draft, facts, files), draft.proposal_id
+                name,
+                edit_prompt.prompt(case, draft, facts, _quotes(home, entry), files),
+                draft.proposal_id,
             )
 
 
@@ -99,16 +105,26 @@ def _editable(draft: Proposal, look: Look | None) -> list[FileChange]:
     return [diffs.unchanged(path, look.tree.read(path) or b"") for path in look.editable]
 
 
+def _quotes(home: Home, entry: Entry) -> list[str]:
+    """Return people's latest words, which a model may read although no draft may quote them."""
+    with home.store.read() as db:
+        found = observations.of_group(db, entry.group_id or "") if entry.observed else []
+    said = {one.run_id: one.seen.output for one in found if one.seen.kind is CauseKind.CORRECTION}
+    texts = (home.text_for(Audience.MODEL, Origin.PERSON, t) for t in said.values() if t)
+    return [shorten(text, _LONGEST_QUOTE) for text in texts][-_MOST_QUOTES:]
+
+
 def _shown_files(
     home: Home, case: Case, draft: Proposal, look: Look | None, room: int
 ) -> list[dict[str, object]]:
     editable = {file.path: file.before or "" for file in _editable(draft, look)}
-    others = {p: text_of(look.tree, p) for p in (*look.loaded, *look.guides)} if look else {}
+    others = {p: text_of(look.tree, p) for p in look.readable} if look else {}
     files = {path: lines_of(path, text) for path, text in (editable | others).items()}
     main = [file.path for file in draft.targets or draft.changes if file.path in editable]
     chosen, shown = nearest_lines(home, files, main, edit_prompt.about(case), room), []
     for path, lines in chosen.items():
         role = "a guide, not loaded" if look and path in look.guides else "loaded"
+        role = "loaded when it is used" if look and path in look.routines else role
         role += ", editable" if path in editable else ""
         dated = list(map(look.dated, lines)) if look else lines
         is_whole = len(lines) == len(files[path])
@@ -120,11 +136,7 @@ def _check(
     home: Home, edits: tuple[Replacement, ...], case: Case, draft: Proposal, look: Look | None
 ) -> None:
     files = {file.path: file.before or "" for file in _editable(draft, look)}
-    known = (
-        [*look.guides, *(text_of(look.tree, p) for p in (*look.loaded, *look.guides))]
-        if look
-        else []
-    )
+    known = [*look.guides, *(text_of(look.tree, p) for p in look.readable)] if look else []
     rewrite_rules.check(edits, files, edit_prompt.grounds(case, "\n".join(known)), home.sanitise)
     if look and (gone := look.gone_from(file_changes.added_by(edits))):
         raise InvalidInputError(f"it is false today ({gone[0].sentence})")
@@ -133,7 +145,7 @@ def _check(
 def _decline(home: Home, answered: Answered[Edits], draft: Proposal, look: Look) -> Decline:
     answer, line = answered.answer, None
     path, _, number = (answer.line or "").rpartition(":")
-    if path in (*look.loaded, *look.guides):
+    if path in look.readable:
         cited = (x for x in lines_of(path, text_of(look.tree, path)) if str(x.number) == number)
         line = next((_public(home, look.dated(x)) for x in cited), None)
     reason = answer.declined or DeclineReason.NO_REMEDY

@@ -34,7 +34,7 @@ def nearest_lines(
 ) -> dict[str, list[FileLine]]:
     """Return small editable files whole. Else their headings, and the nearest lines of any file."""
     own = [line for path in editable for line in files[path]]
-    if _size(own) <= 0.8 * room:
+    if _size(own) <= 0.65 * room:
         chosen = set(own)
     else:
         headings = [line for line in own if line.text.startswith("#")]

@@ -12,6 +12,7 @@ from signalbox.home import Home
 from signalbox.repository.git import GitTree, Repository
 from signalbox.repository.trees import FolderTree, Tree
 
+_NOT_PROSE = (".", ":!*.md", ":!*.mdx", ":!*.jsonl", ":!registry")
 _LITERAL = {"GIT_LITERAL_PATHSPECS": "1"}
 
 
@@ -28,6 +29,7 @@ class Checkout:
         self._folder, self._default_branch = folder, default_branch
         self._trees: dict[str, GitTree] = {}
         self._logs: dict[tuple[str, ...], list[Commit]] = {}
+        self._named: dict[tuple[str, str], list[str]] = {}
         self._dates: dict[str, list[datetime]] = {}
 
     @classmethod
@@ -68,6 +70,26 @@ class Checkout:
             like = next(iter(self._trees.values()), None)
             self._trees[commit] = GitTree(self._git, commit, prefix=self._prefix, like=like)
         return self._trees[commit]
+
+    @property
+    def last_commit_at(self) -> datetime | None:
+        return max((commit.at for commit in self._log()), default=None)
+
+    def commits_after(self, moment: datetime) -> int:
+        return sum(commit.at > moment for commit in self._log())
+
+    def code_naming(self, word: str, moment: datetime | None = None) -> list[str] | None:
+        """Return the files other than prose that hold the word, now or then. None if unknown."""
+        known = [commit for commit in self._log() if not moment or commit.at <= moment]
+        if not (self._git and known):
+            return None
+        if (key := (word, known[-1].hash)) not in self._named:
+            try:
+                found = self._git.text("grep", "-lIFw", "-e", *key, "--", *_NOT_PROSE)
+            except RepositoryError:
+                return None
+            self._named[key] = [line.partition(":")[2] for line in found.splitlines()]
+        return self._named[key]
 
     def once_had(self, path: str) -> bool:
         return bool(self._log(path))

@@ -13,6 +13,8 @@ from signalbox.repository.checkout import Checkout
 from signalbox.repository.trees import Tree
 
 _HOOK_FILES = (".claude/settings.json", ".codex/hooks.json")
+_HOOK_FOLDERS = (".claude/hooks", ".github/hooks", ".husky", ".githooks")
+_AN_IDENTIFIER = re.compile(r"[A-Za-z][A-Za-z\d]*(?:[-_][A-Za-z\d]+)+")
 _A_PATH = re.compile(r"(?:[\w.@()\[\]-]+/)+[\w.@-]*|[\w.-]+\.[a-z]{2,5}")
 _RUNS_A_SCRIPT = re.compile(
     r"(?:(?P<sure>(?:npm|pnpm|yarn|bun|mise) run|make|just|task)|pnpm|yarn|bun)"
@@ -23,6 +25,8 @@ _RUNS_A_SCRIPT = re.compile(
 class Fact(NamedTuple):
     exists: bool
     sentence: str
+    detail: str = ""
+    """More for a model, which a pull request leaves out."""
 
 
 class CauseCheck(NamedTuple):
@@ -87,7 +91,8 @@ def fact_about(checkout: Checkout, named: str, folder: str) -> Fact | None:
         if scripts is None:
             return None
         if name in scripts:
-            return Fact(True, f"`{where}` has `{name}`")
+            body = manifests.body_of(tree, where, name)
+            return Fact(True, f"`{where}` has `{name}`", f"It runs `{body}`" if body else "")
         # `pnpm NAME` also runs installed programs and pnpm's own commands.
         is_sure = script["sure"] and name not in (manifests.scripts_of(tree, runner) or ())
         return Fact(False, f"`{where}` has no `{name}`") if is_sure else None
@@ -102,6 +107,23 @@ def fact_about(checkout: Checkout, named: str, folder: str) -> Fact | None:
     if checkout.has_file_called(path):
         return Fact(False, f"`{named}` is not at the top of the repository")
     return None
+
+
+def fact_about_name(checkout: Checkout, name: str, last_hit: datetime) -> Fact | None:
+    """Return whether the code still has a class, table or variable that it had at the last hit."""
+    if not _AN_IDENTIFIER.fullmatch(name) or (files := checkout.code_naming(name)) is None:
+        return None
+    if files:
+        return Fact(True, f"`{name}` is named in {listed([f'`{path}`' for path in files], 3)}")
+    had_it = checkout.code_naming(name, last_hit)
+    return Fact(False, f"`{name}` is no longer in the code") if had_it else None
+
+
+def hooks_in(tree: Tree) -> list[str]:
+    """Return the paths of the hooks and settings that could already enforce a rule."""
+    hooks = [f"{folder}/{name}" for folder in _HOOK_FOLDERS for name in tree.names(folder)]
+    rules = [f".claude/{name}" for name in tree.names(".claude") if name.startswith("hookify.")]
+    return list(filter(tree.is_file, [*_HOOK_FILES, *hooks, *rules]))
 
 
 def may_have_hook(tree: Tree, remedy: Remedy) -> bool:

@@ -45,7 +45,8 @@ class Repository:
             )
         except (OSError, subprocess.TimeoutExpired) as error:
             raise RepositoryError(f"git could not be run: {error}") from None
-        if done.returncode:
+        finds_nothing = args[0] == "grep" and done.returncode == 1
+        if done.returncode and not finds_nothing:
             cause = " ".join(done.stderr.decode(errors="replace").split())
             raise RepositoryError(f"git {args[0]} failed in {self.root}: {cause}")
         return done.stdout

@@ -101,3 +101,10 @@ def script_that_runs(tree: Tree, command: str, folder: str = "") -> str | None:
             if body == command and re.fullmatch(r"[\w:-]+ \w+", f"{name} {runner}"):
                 return f"{runner} run {name}"
     return None
+
+
+def body_of(tree: Tree, manifest: str, name: str) -> str | None:
+    """Return what a package script runs."""
+    with suppress(ValueError, LookupError, TypeError):
+        return str(json.loads(tree.read(manifest) or b"")["scripts"][name])
+    return None

@@ -16,6 +16,7 @@ from sqlalchemy import (
     func,
     or_,
     select,
+    tuple_,
     type_coerce,
 )
 
@@ -138,7 +139,9 @@ def count_groups(db: Connection, review: str, fewest_runs: int) -> int:
 def _selected(which: Selection, *columns: Any) -> Select[*tuple[Any, ...]]:
     query = select(*columns).group_by(_r.workspace, _r.run_id)
     if which.after:
-        query = query.having(which.after < _LAST_AT)
+        # With this in place of a condition on the whole group, older sessions are never read.
+        later = select(_r.workspace, _r.run_id).where(_r.last_at > which.after).correlate(None)
+        query = query.where(tuple_(_r.workspace, _r.run_id).in_(later))
     if which.until:
         query = query.having(which.until >= _LAST_AT)
     if which.agent:

@@ -99,7 +99,7 @@ rules:
   - id: branch-in-another-worktree
     match: '{q}{name}{q} is already (?:checked out|used by worktree) at'
     says: Agents try to check out `{name}`, which another worktree holds
-    tip: In a worktree, `{name}` cannot be checked out. Fetch, and branch from `origin/{name}`.
+    tip: While another worktree holds `{name}`, fetch and branch from `origin/{name}` instead.
     examples: [{run: git checkout main, output: "fatal: 'main' is already used by worktree at '/app/w'"}]
     counterexamples: [{run: git checkout main, output: "error: pathspec 'main' did not match"}]
 

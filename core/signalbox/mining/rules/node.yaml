@@ -45,7 +45,7 @@ rules:
   - id: package-not-built
     kind: stale-build
     match: '(?:Cannot find module|Failed to resolve entry for package) {q}(?P<name>@[\w-]+/[\w.-]+){q}(?: from |\. The package)'
-    says: Packages cannot be imported until they are installed and built
+    says: Imported packages are not found
     examples: [{run: bun test, output: "error: Cannot find module '@shop/core' from '/app/cli/a.ts'"}]
     counterexamples: [{run: bun test, output: "error: Cannot find module './core' from '/app/cli/a.ts'"}]
 

@@ -19,7 +19,7 @@ _BULLET = re.compile(r" {0,3}[-*+] +")
 _STARTS_A_BLOCK = re.compile(r"\s*(?:[-*+>#|=]|\d+[.)]|```|~~~|<)")
 _WRAPPED_WIDTHS = range(60, 125)
 _MOST_WRAPPED_LINES = 4
-_HEADING_WEIGHT, _PROGRAM_WEIGHT, _ENOUGH = 3, 2, 3
+_HEADING_WEIGHT, _PROGRAM_WEIGHT, _COMMAND_WEIGHT, _ENOUGH = 3, 2, 3, 3
 _BYTES_READ = 32_768  # Codex reads no more of a file than this.
 _ONLY_A_POINTER = re.compile(
     r"\s*[-*+] +(?:[^:]{0,40}: )?\**(?:\[[^\]]+\]\(|https?://|`[\w.-]*/[^` ]*`\W)"
@@ -85,7 +85,8 @@ def _section_for(
     usable = [section for section in among if section.level >= top]
     # What the whole file is about tells none of its sections from another.
     wanted = terms(topic, guidance) - terms(*(s.title for s in sections if s.level < top))
-    programs = {span.split()[0] for span in spans(guidance) if " " in span}
+    commands = [span for span in spans(guidance) if " " in span]
+    programs = {command.split()[0] for command in commands}
     if programs:
         wanted |= terms("commands")
 
@@ -97,6 +98,7 @@ def _section_for(
         return (
             _HEADING_WEIGHT * named * (0.5 + 0.5 * named / max(len(title), 1))
             + (_PROGRAM_WEIGHT if runs_it else 0)
+            + (_COMMAND_WEIGHT if any(command in body for command in commands) else 0)
             + 2 * len(shared(wanted, terms(body))) / max(len(wanted), 1)
         )
 
