@@ -120,4 +120,7 @@ def main() -> None:
             stream.reconfigure(errors="replace")  # A legacy console cannot show every note.
     # Commands make millions of small rows, which the collector would otherwise keep revisiting.
     gc.set_threshold(100_000)
-    app()
+    try:
+        app()
+    finally:
+        gc.freeze()  # Collecting it all on the way out would take a fifth of a second.

@@ -3,7 +3,6 @@
 from datetime import datetime
 from typing import NamedTuple, assert_never
 
-from signalbox.grouping.place_notes import stored_vectors
 from signalbox.home import Home
 from signalbox.model.draft import Findings
 from signalbox.model.entry import Entry, EntryKind
@@ -46,6 +45,8 @@ def _with_likeness(home: Home, found: Findings) -> Findings:
     """A run's notes are about all that it did, so each lead is compared with the complaints."""
     if not found.leads:
         return found
+    from signalbox.grouping.place_notes import stored_vectors
+
     count = len(found.quotes)
     positions, vectors = stored_vectors(home, [*found.quotes, *(x.text for x in found.leads)])
     complaints = vectors[[row for row, position in enumerate(positions) if position < count]]

@@ -6,16 +6,13 @@ from datetime import datetime
 
 from signalbox.agent.write_signal import send_forwarded
 from signalbox.home import Home
-from signalbox.judge.kinds import QuestionKind
 from signalbox.llm import connect
-from signalbox.mining.questions import KIND as TRANSCRIPTS
 from signalbox.mining.requests import group_requests, requests_of
 from signalbox.model import time
 from signalbox.model.progress import Progress, silent
 from signalbox.model.scan import ScanResult
 from signalbox.proposals.draft import draft_due
 from signalbox.proposals.follow_up import read_back
-from signalbox.proposals.model_edits import KIND as DRAFTS
 from signalbox.recall.refresh import refresh_patterns
 from signalbox.recall.search import workspace_of
 from signalbox.registry.mirror import read_registry, sync_registry
@@ -49,7 +46,7 @@ def scan(
         judge = _Judge(home, now, progress)
         progress("Looking for what recurs", 0, None)
         warnings = [*read.warnings, *read_registry(home), *regroup(home), *read_back(home, now)]
-        judge.ask(TRANSCRIPTS)
+        judge.ask_about_transcripts()
         warnings += _raise_and_draft(home, now, judge)
         result = _result(home, read, workspace, since).but(left_out=found.left_out)
         if on_failures:
@@ -79,9 +76,17 @@ class _Judge:
 
             self._asker = Asker(home, model, now, progress)
 
-    def ask(self, kind: QuestionKind) -> None:
+    def ask_about_transcripts(self) -> None:
         if self._asker:
-            self._asker.ask([kind])
+            from signalbox.mining.questions import KIND
+
+            self._asker.ask([KIND])
+
+    def ask_about_drafts(self) -> None:
+        if self._asker:
+            from signalbox.proposals.model_edits import KIND
+
+            self._asker.ask([KIND])
 
     def conclude(self) -> list[str]:
         return self._asker.conclude() if self._asker else []
@@ -90,7 +95,7 @@ class _Judge:
 def _raise_and_draft(home: Home, now: datetime, judge: _Judge) -> list[str]:
     raise_and_verify(home, now)
     warnings = draft_due(home, now)
-    judge.ask(DRAFTS)
+    judge.ask_about_drafts()
     return warnings
 
 
