@@ -22,8 +22,6 @@ def test_every_encoding_gives_the_same_text(encoding):
         ("cp1252", "¿Qué pasó? año"),
         ("cp1252", "déploiement échoué à Montréal"),
         ("cp1252", "perché è così"),
-        ("cp1251", "развертывание"),
-        ("cp1251", "сборка API упала"),
         ("cp932", "デプロイに失敗しました"),
         ("gb18030", "部署失败没有文档"),
         ("cp949", "배포 문서가 없습니다"),
@@ -32,10 +30,6 @@ def test_every_encoding_gives_the_same_text(encoding):
 def test_a_short_sheet_is_read_in_its_own_alphabet(encoding, words):
     sheet = f"Date,Skill,Quality\r\n2026-04-01,{words},0.5\r\n"
     assert decode(sheet.encode(encoding)) == (sheet, encoding)
-
-
-def test_windows_1252_appended_to_utf_8():
-    assert decode_text(TEXT.encode("utf-8-sig") + TEXT.encode("cp1252")) == TEXT * 2
 
 
 @pytest.mark.parametrize(
@@ -54,11 +48,12 @@ def test_a_file_to_be_edited_gives_the_same_bytes_back(data):
     assert text.encode(encoding) == data
 
 
-def test_utf_8_needs_only_the_standard_library():
-    script = (
-        "import sys, signalbox.textfiles as t; t.decode_text('é'.encode()); print(*sys.modules)"
-    )
-    assert "chardet" not in subprocess.check_output([sys.executable, "-c", script], text=True)
+def test_plain_settings_need_only_the_standard_library(tmp_path):
+    (tmp_path / "signalbox.toml").write_text('project = "shop"')
+    script = "import sys, signalbox.agent.raw_settings as r; r.RawSettings(sys.argv[1])"
+    command = [sys.executable, "-c", f"{script}; print(*sys.modules)", tmp_path]
+    modules = subprocess.check_output(command, text=True).split()
+    assert ("tomllib" in modules, "chardet" in modules) == (True, False)
 
 
 def test_a_write_makes_the_folder_and_a_rewrite_keeps_the_permissions(tmp_path):

@@ -5,7 +5,7 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from signalbox.api import Signalbox, SignalboxError
 
-__version__ = "0.1.0"
+__version__ = "0.2.0"
 __all__ = ["Signalbox", "SignalboxError"]
 
 

@@ -1,3 +1,6 @@
+from sqlalchemy import text
+from importlib import import_module
+import json
 import pytest
 
 from signalbox.errors import StaleViewError
@@ -182,13 +185,15 @@ def test_a_section_that_the_first_release_stored_is_published_as_its_reviewer_le
     name = draft_change(box).proposal_id
     with box.home.store.write() as db:
         kept = {"proposal_id", "entry_uid", "kind", "title", "body", "destination", "drafted_at"}
-        stored = proposals.get(db, name).model_dump(include=kept) | {
+        stored = proposals.get(db, name).model_dump(mode="json", include=kept) | {
             "guidance": section,
             "changes": [{"path": PATH, "before": SKILL, "after": f"{SKILL}\n{section}"}],
             "advice": {"model": "m", "heading": "Keys", "text": "Ask.", "steps": []},
             "edited_by": "kit",
         }
-        proposals.save(db, Proposal.model_validate(stored))
+        db.execute(text("UPDATE proposals SET body = :body"), {"body": json.dumps(stored)})
+        import_module("signalbox.store.migrations.versions.0017_findings")._convert_written_sections(db)
+    assert [step.actor for step in only(box).history] == ["m"]
     box.run(2.5)
     git.squash(approve(box, only(box)).ref, at(4))
     box.run(5)

@@ -1,12 +1,16 @@
-"""Ids stay what the first release made of the same records, whatever masking has learnt since."""
+"""A stored signal is a duplicate when it is read again, whatever masking has learnt since."""
 
 import json
+from functools import partial
 
 import pytest
-from sqlalchemy import text
 
+from signalbox.model.time import now
+from signalbox.signals import remasking
 from signalbox.signals.intake import take_in_values
-from signalbox.signals.parse import identity
+from signalbox.signals.parse import arrival as arrival_module
+from signalbox.signals.parse.canonical import canonical
+from signalbox.store import intake
 from tests.signals.reading import arrive
 
 KEY = "Vq7mPz2Lw9xKd4Rt"
@@ -40,11 +44,14 @@ RELEASED = [
 ]
 
 
-@pytest.mark.parametrize(("signal_id", "record"), RELEASED)
-def test_an_id_is_the_one_that_was_released(signal_id, record):
-    arrival, _ = arrive(record)
-    assert arrival.signal_id == signal_id
-    assert KEY not in arrival.body
+def test_an_id_without_a_secret_is_the_one_that_was_released():
+    signal_id, record = RELEASED[0]
+    assert arrive(record)[0].signal_id == signal_id
+
+
+def test_an_id_tells_nothing_of_a_secret():
+    first, second = (arrive(noting(f"API key: {key}"))[0] for key in (KEY, KEY[::-1]))
+    assert (first.signal_id, KEY in first.body) == (second.signal_id, False)
 
 
 def test_what_is_stored_follows_the_present_masking():
@@ -52,18 +59,25 @@ def test_what_is_stored_follows_the_present_masking():
     assert stored["patterns"]["tsg_gap"] == ["API key: [secret]", NOW_KEPT]
 
 
-def test_a_later_change_to_masking_changes_no_id(monkeypatch):
+@pytest.mark.parametrize(("signal_id", "record"), RELEASED)
+def test_a_signal_that_is_stored_under_a_released_id_is_not_taken_in_again(
+    any_box, signal_id, record
+):
+    arrival, _ = arrive(record)
+    assert KEY not in arrival.body
+    with any_box.home.store.write() as db:
+        intake.add_signals(db, [arrival._replace(signal_id=signal_id)], now())
+    result = take_in_values(any_box.home, [record], "again")
+    assert (result.accepted, result.duplicate) == (0, 1)
+
+
+def test_nor_is_one_after_a_later_change_to_masking(box, monkeypatch):
     def stricter(value, _name=""):
         return json.loads(json.dumps(value).replace("rollback", "[secret]"))
 
-    monkeypatch.setattr(identity, "mask_secrets_in", stricter)
-    signal_id, record = RELEASED[0]
-    arrival, _ = arrive(record)
-    assert (arrival.signal_id, arrival.patterns) == (signal_id, {"tsg_gap": ["No [secret] docs"]})
-
-
-def test_signals_that_the_first_release_pruned_stay_away(box):
-    with box.home.store.write() as db:
-        db.execute(text("INSERT INTO pruned VALUES (:id)"), [{"id": id_} for id_, _ in RELEASED])
-    result = take_in_values(box.home, [record for _, record in RELEASED], "again")
-    assert (result.accepted, result.duplicate) == (0, len(RELEASED))
+    undated = {"run_id": "r2", "patterns": {"tsg_gap": "No rollback plan"}}
+    assert take_in_values(box.home, [RELEASED[0][1], undated], "first").accepted == 2
+    monkeypatch.setattr(arrival_module, "canonical", partial(canonical, mask=stricter))
+    monkeypatch.setattr(remasking, "RULES_VERSION", "later")
+    result = take_in_values(box.home, [RELEASED[0][1], undated, noting("Other")], "again")
+    assert (result.accepted, result.duplicate) == (1, 2)

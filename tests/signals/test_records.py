@@ -39,8 +39,6 @@ SEQUENCES = {
     "UTF-16": LINES.encode("utf-16"),
     "big-endian": b"\xfe\xff" + LINES.encode("utf-16-be"),
     "joined files with marks": f"\ufeff{LINE}\n\ufeff{OTHER}\n",
-    "UTF-16 appended to UTF-8": f"{LINE}\n".encode() + f"{OTHER}\r\n".encode("utf-16-le"),
-    "UTF-8 appended to UTF-16": f"{LINE}\r\n".encode("utf-16") + f"{OTHER}\n".encode(),
     "indented then compact": f"{PRETTY}\n{OTHER}\n",
     "no newline between": LINE + OTHER,
     "commas between": f"{LINE},\n{OTHER},\n",

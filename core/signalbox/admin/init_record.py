@@ -25,7 +25,7 @@ class InitRecord(NamedTuple):
 def read_record(project: Path) -> InitRecord:
     path = project / STATE_FOLDER / _FILE
     content = json.loads(path.read_bytes()) if path.exists() else []
-    if isinstance(content, list):  # As the first release wrote it.
+    if isinstance(content, list):  # A record may be the files alone.
         content = {"files": content, "empty_folders": []}
     files = {name: Change(name, _unhex(old), _unhex(new)) for name, old, new in content["files"]}
     return InitRecord(files, content["empty_folders"])

@@ -14,7 +14,7 @@ from typing import Any
 
 from signalbox.agent import protocol
 from signalbox.paths import DESKS_FOLDER
-from signalbox.textfiles import decode_text, write_atomically
+from signalbox.textfiles import write_atomically
 
 TYPE_OF_KIND = {
     "hands-up": "escalation",
@@ -55,7 +55,7 @@ def find_work(home: Path, run_id: str) -> dict[str, Any] | None:
     files = sorted(home.glob(f"{DESKS_FOLDER}/*/.signals/*.json"), key=os.path.getmtime)
     for path in reversed(files[-_LATEST_FILES:]):
         with suppress(OSError, ValueError, AttributeError):
-            signal = json.loads(decode_text(path.read_bytes()))
+            signal = json.loads(path.read_bytes())
             if str(signal.get("run_id")) == run_id and "quality_rating" not in signal:
                 return dict(signal)
     return None

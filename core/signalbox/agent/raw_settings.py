@@ -17,7 +17,9 @@ class RawSettings:
             from signalbox.textfiles import decode_text
 
             with open(path, "rb") as file:
-                self._file = tomllib.loads(decode_text(file.read()))
+                data = file.read()
+            # ASCII spares an agent's turn the time that the decoding library takes to load.
+            self._file = tomllib.loads(data.decode() if data.isascii() else decode_text(data))
 
     def get(self, *names: str) -> str | None:
         value = self._value(names)

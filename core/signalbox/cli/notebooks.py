@@ -25,12 +25,13 @@ Name = Annotated[str, typer.Argument(metavar="NOTEBOOK", help="The notebook's na
 
 def caught_up_home() -> Home:
     """The home, once all that the hook left is indexed."""
-    from signalbox.cycle.worktree_homes import take_in_worktrees
     from signalbox.scan.indexing import catch_up
+    from signalbox.signals.intake import take_in_worktree_desks
 
     home = open_home()
+    take_in_worktree_desks(home)
     with progress_bar() as progress:
-        warnings = take_in_worktrees(home) + catch_up(home, progress)
+        warnings = catch_up(home, progress)
     for warning in warnings:
         warn(warning)
     return home

@@ -1,4 +1,4 @@
-"""`doctor`, `backup`, `restore` and `move-store`."""
+"""`doctor`, `backup`, `restore`, `move-store` and `merge-worktrees`."""
 
 from __future__ import annotations
 
@@ -48,6 +48,15 @@ def doctor(
         failed = [check.name for check in result.checks if check.status == "failed"]
         warn(f"Failed: {', '.join(failed)}.")
         raise typer.Exit(EXIT_FAILED)
+
+
+@app.command("merge-worktrees")
+def merge_worktrees(as_json: Json = False) -> None:
+    """Take in the signals, answers and notes of any home that lies in a worktree."""
+    from signalbox.admin.worktree_homes import merge_worktree_homes
+
+    warnings = merge_worktree_homes(open_home())
+    show({"warnings": warnings}, as_json, lambda _: say("\n".join(warnings) or "Done."))
 
 
 @app.command()

@@ -24,14 +24,13 @@ def index(folder: str) -> None:
 
 
 def _finish(folder: str, state: str) -> None:
-    from signalbox.cycle.worktree_homes import take_in_worktrees
     from signalbox.home import Home
     from signalbox.scan.indexing import finish_indexing
+    from signalbox.signals.intake import take_in_worktree_desks
 
     try:
         with closing(Home.open(folder)) as home:
-            for warning in take_in_worktrees(home):
-                spool.log_failure(state, "worktrees", warning)
+            take_in_worktree_desks(home)
             finish_indexing(home)
     except Exception as error:  # Nobody watches this process. The spool stays for the next.
         spool.log_failure(state, "indexing", f"{type(error).__name__}: {error}")

@@ -9,7 +9,6 @@ from signalbox.agent.write_signal import send_forwarded
 from signalbox.cycle.notify import send_notifications
 from signalbox.cycle.questions import Consultation
 from signalbox.cycle.retention import apply_retention
-from signalbox.cycle.worktree_homes import take_in_worktrees
 from signalbox.errors import SignalboxError, StoreError
 from signalbox.grouping.place_notes import group_pending
 from signalbox.home import Home
@@ -28,7 +27,7 @@ from signalbox.recall.refresh import refresh_notebooks
 from signalbox.registry.mirror import read_registry
 from signalbox.scan.indexing import read_what_waits
 from signalbox.scan.steps import regroup
-from signalbox.signals.intake import take_in_paths
+from signalbox.signals.intake import take_in_paths, take_in_worktree_desks
 from signalbox.skills.daily_totals import refresh_tallies
 from signalbox.store import cycles
 
@@ -44,7 +43,7 @@ def take_in(
     """Bring the store up to date with the world. Even a preview needs this."""
     sources = home.sources
     warnings = [f"The source {path} does not exist." for path in sources if not path.exists()]
-    warnings += take_in_worktrees(home)
+    take_in_worktree_desks(home)
     warnings += read_what_waits(home, progress)
     taken = take_in_paths(home, [*map(Path, paths), *filter(Path.exists, sources)], progress)
     with home.store.read() as db:

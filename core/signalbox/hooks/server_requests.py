@@ -52,11 +52,9 @@ def team_answers(state: str, session_id: str, url: str, token: str | None) -> li
 
 
 def _answers_in(found: Any, session_id: str) -> list[OperatorAnswer]:
-    """A server of an earlier release tells only the latest."""
-    rows = found["answers"] if "answers" in found else [found | {"question": found["cause"]}]
     return [
         OperatorAnswer(str(row["signal_id"]), str(row["question"]), str(row["answer"]), session_id)
-        for row in rows
+        for row in found["answers"]
         if row["answer"]
     ]
 

@@ -152,7 +152,7 @@ def _instruction(
     if not worked or not (command := _fit_to_quote(worked)):
         return None
     if worked.way is Way.FIRST:
-        return _for_a_first_step(seen, command)
+        return _for_a_first_step(seen, command, command != worked.worked)
     match seen.kind:
         case CauseKind.NO_SUCH_SCRIPT:
             return _for_a_script(worked, command, names)
@@ -192,10 +192,10 @@ def _for_a_program(name: str, worked: Observation) -> str | None:
     return f"Use `{' '.join(runner)}`; `{name}` is not on the PATH." if is_plain else None
 
 
-def _for_a_first_step(seen: Observation, command: str) -> str:
+def _for_a_first_step(seen: Observation, command: str, was_given_files: bool) -> str:
     match seen.kind:
         case CauseKind.FORMAT:
-            takes_files = command.split()[-1].startswith("-")
+            takes_files = was_given_files or command.split()[-1].startswith("-")
             where = " on the files that you change" if takes_files else ""
             return f"Run `{command}`{where} before you lint or commit."
         case CauseKind.STALE_BUILD:

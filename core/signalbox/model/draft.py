@@ -26,15 +26,6 @@ class Findings(Value):
     agents: tuple[str, ...] = ()
 
 
-class WrittenSection(Value):
-    """A section that a model wrote, as the first release stored it. No new draft has one."""
-
-    model: str
-    heading: str
-    text: str
-    steps: tuple[str, ...]
-
-
 class FileLine(Value):
     path: str
     number: int

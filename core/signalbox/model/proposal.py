@@ -6,7 +6,7 @@ from typing import Literal
 
 from signalbox.model.actor import SIGNALBOX
 from signalbox.model.base import Value, stable_id
-from signalbox.model.draft import Decline, FileLine, Rewrite, WrittenSection
+from signalbox.model.draft import Decline, FileLine, Rewrite
 from signalbox.model.observation import Cost
 from signalbox.model.time import Time
 
@@ -121,7 +121,6 @@ class Proposal(Value):
     decline: Decline | None = None
     refused_question: str | None = None
     """The question to which a model gave an edit that was refused. It is not paid for again."""
-    advice: WrittenSection | None = None
     edited_by: str | None = None
     history: tuple[ProposalStep, ...] = ()
 

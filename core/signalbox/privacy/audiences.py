@@ -10,7 +10,7 @@ from signalbox.privacy.public_text import sanitise, without_personal_details
 from signalbox.privacy.secrets import mask_secrets
 
 RULES_VERSION = 1
-"""Raise it when more is masked, and the next sync rewrites the registry's files."""
+"""Raise it when masking changes. Registry files are then rewritten, and ids looked over."""
 
 
 class Audience(Enum):

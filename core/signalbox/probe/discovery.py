@@ -7,7 +7,6 @@ from pathlib import Path
 from typing import Any
 
 from signalbox.paths import in_main_checkout
-from signalbox.textfiles import decode_text
 
 _SKIPPED = {".git", ".signalbox", ".venv", "__pycache__", "node_modules", "site-packages"}
 _KINDS = ("agents", "commands")
@@ -76,7 +75,7 @@ def _places_of_routines(folder: Path) -> set[Path]:
 
 def _manifest(folder: Path, name: str) -> dict[str, Any]:
     try:
-        content = json.loads(decode_text((folder / _PLUGIN_FOLDER / name).read_bytes()))
+        content = json.loads((folder / _PLUGIN_FOLDER / name).read_bytes())
     except (OSError, ValueError, RecursionError):
         return {}
     return content if isinstance(content, dict) else {}

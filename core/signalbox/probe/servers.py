@@ -15,7 +15,6 @@ from signalbox.errors import InvalidInputError
 from signalbox.model.base import Value, stable_id
 from signalbox.privacy import mask_secrets
 from signalbox.probe.verdicts import spelt
-from signalbox.textfiles import decode_text
 
 CONFIG_FILE = ".mcp.json"
 _VARIABLE = re.compile(r"\$\{(\w+)(?::-([^}]*))?\}")
@@ -146,7 +145,7 @@ def _expanded(text: str) -> str:
 
 def _json_object(path: Path) -> dict[str, Any]:
     try:
-        content = json.loads(decode_text(path.read_bytes()))
+        content = json.loads(path.read_bytes())
     except (OSError, ValueError, RecursionError) as error:
         raise InvalidInputError(f"{path} cannot be read as JSON: {error}") from None
     if not isinstance(content, dict):

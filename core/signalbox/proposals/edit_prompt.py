@@ -37,8 +37,8 @@ repository: its commands, layout, process, or a convention that people keep havi
 - Use only commands, flags, paths and names that the evidence, the facts or the files have, in \
 single backticks, with `<name>` for a part that varies. Claim no cause that is not shown. Add no \
 HTML, link, code block, person or masked value, and advise no way around a check.
-- What only a guide says gets one line that points to it. Keep the guide's own scope and \
-exceptions, or point to them without restating the rule. Never make it wider.
+- What only a guide says gets one line that tells when to read that guide. Do not restate what it \
+requires: you see only parts of it, and it may have exceptions.
 - Choose the editable file and the section where a reader would look, in the file's own style. Not \
 in a list of something else, a tagged or generated block, or the front matter.
 - Give a whole neighbouring line, without its number, as `old`, and that line with your text as \

@@ -124,7 +124,6 @@ def skill_owners(home: Home, skills: Iterable[str]) -> dict[str, str | None]:
 
 def _view(proposal: Proposal, entry: Entry | None) -> ProposalView:
     proposal = states.as_it_stands(proposal, entry)
-    written = proposal.rewrite or proposal.advice
     shared = {name: value for name, value in proposal if name in ProposalView.model_fields}
     return ProposalView(
         **shared,
@@ -137,7 +136,7 @@ def _view(proposal: Proposal, entry: Entry | None) -> ProposalView:
         severity=entry.severity if entry else None,
         files=tuple(change.path for change in proposal.changes),
         answer_goes_in=tuple(file.path for file in proposal.targets if not proposal.changes),
-        written_by=written.model if written else None,
+        written_by=proposal.rewrite.model if proposal.rewrite else None,
         tokens_added=max(map(_tokens_added, proposal.changes), default=0),
         is_in_place=proposal.rewrite is not None,
         builds_on=proposal.stack.proposal_id if proposal.stack else None,

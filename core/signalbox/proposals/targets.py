@@ -5,7 +5,6 @@ from collections.abc import Iterable, Iterator
 from contextlib import suppress
 
 from signalbox.repository.trees import Tree
-from signalbox.textfiles import decode_text
 
 SKILL_FOLDERS = (".claude/skills", ".github/skills", ".agents/skills", "skills", ".codex/skills")
 SKILL_FILE = "SKILL.md"
@@ -73,7 +72,7 @@ def _plugins(tree: Tree) -> Iterator[tuple[str, str]]:
 
 def _manifest(tree: Tree, folder: str, kind: str) -> dict[str, list[object] | str]:
     with suppress(ValueError):
-        fields = json.loads(decode_text(tree.read(f"{folder}/.claude-plugin/{kind}.json") or b""))
+        fields = json.loads(tree.read(f"{folder}/.claude-plugin/{kind}.json") or b"")
         if isinstance(fields, dict):
             return {key: value for key, value in fields.items() if isinstance(value, list | str)}
     return {}

@@ -11,6 +11,7 @@ from signalbox.model.time import now
 from signalbox.signals.parse.arrival import Origin, read_signal
 from signalbox.signals.parse.records import Record
 from signalbox.signals.parse.refusal import RefusedError, excerpt
+from signalbox.signals.remasking import note_present_ids
 from signalbox.store import intake, sources
 
 # A commit rewrites each index page that its batch touched, and ids are random. So batches start
@@ -26,6 +27,7 @@ class Receiver:
     """One call's intake. A file counts as read only once its last signal is stored."""
 
     def __init__(self, home: Home, projects: Collection[str] = ()) -> None:
+        note_present_ids(home)
         self._projects = projects
         self.received_at = now()
         self.rules = stable_id(__version__, home.settings.limits, length=8)

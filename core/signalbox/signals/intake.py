@@ -17,6 +17,7 @@ from signalbox.home import Home
 from signalbox.model.intake import IntakeResult
 from signalbox.model.progress import Progress, silent
 from signalbox.model.time import now
+from signalbox.paths import worktree_desks
 from signalbox.settings.intake import Limits
 from signalbox.signals.batches import Receiver
 from signalbox.signals.files import Scan, shown
@@ -57,6 +58,12 @@ def take_in_paths(
                 _take_pipe(home, receiver, pipe, path)
     Scan(home, receiver, progress or silent).take_in(roots)
     return _finish(home, receiver, trim=len(roots) < len(given))
+
+
+def take_in_worktree_desks(home: Home) -> None:
+    """A sandboxed agent may write only in its worktree, which may soon be deleted."""
+    if desks := worktree_desks(home.path):
+        take_in_paths(home, desks)
 
 
 def take_in_bytes(

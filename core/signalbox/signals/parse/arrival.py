@@ -8,7 +8,8 @@ from signalbox.model.intake import Arrival, RunDetails
 from signalbox.model.signal import OUTCOME, UNKNOWN_AGENT, run_key
 from signalbox.model.time import format_time
 from signalbox.signals.parse.aliases import Fields
-from signalbox.signals.parse.identity import as_json, read_for_storing_and_hashing, signal_id_of
+from signalbox.signals.parse.canonical import canonical
+from signalbox.signals.parse.identity import as_json, signal_id_of
 from signalbox.signals.parse.scores import read_seconds
 
 _DAY = timedelta(days=1)
@@ -31,16 +32,14 @@ class Origin:
 
 def read_signal(record: object, origin: Origin) -> tuple[Arrival, list[str]]:
     """A parsed record ready to store, with warnings. What is no signal raises `RefusedError`."""
-    said, hashed, warnings = read_for_storing_and_hashing(record)
+    said, warnings = canonical(record)
     time = said.get("timestamp")
     # An exported signal may carry a time that was inferred, which it never said itself.
     if is_undated := (said.pop("timestamp_inferred", False) or not time):
         said.pop("timestamp", None)
-        hashed.pop("timestamp", None)
         time = time or origin.time or origin.received_at
-    hashed.pop("timestamp_inferred", None)
     body = as_json(said)
-    signal_id = signal_id_of(body if hashed is said else as_json(hashed))
+    signal_id = signal_id_of(body)
 
     agent = said.get("agent_name") or origin.desk or UNKNOWN_AGENT
     if is_undated or (origin.desk and "agent_name" not in said):

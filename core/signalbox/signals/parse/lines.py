@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from typing import IO
 
 from signalbox.model.intake import Bookmark
-from signalbox.textfiles import decode, encoding_of, is_wide
+from signalbox.textfiles import decode, encoding_of
 
 _BLOCK = 1024 * 1024
 
@@ -37,11 +37,6 @@ class Lines:
     def __iter__(self) -> Iterator[str]:
         while raw := self._file.readline(self._longest):
             self.before = (self.offset, self.number, self.checksum)
-            # Windows PowerShell's >> appends UTF-16 to any file, and other tools append UTF-8.
-            if raw.startswith(b'{"'):
-                self._encoding = None
-            elif not self._encoding and raw.startswith((b"{\0", b"\xff\xfe")):
-                self._encoding = "utf-16-le"
             if self._encoding or raw[-1] != 10:
                 yield self._finish(raw)
                 continue
@@ -78,8 +73,8 @@ class Lines:
 
 def _wide_encoding(head: bytes) -> str | None:
     """Lines must be told apart before they are decoded, and in UTF-16 a newline is two bytes."""
-    encoding = encoding_of(head) if is_wide(head) else "utf-8"
-    return None if encoding == "utf-8" else encoding
+    encoding = encoding_of(head)
+    return encoding if encoding.startswith(("utf-16", "utf-32")) else None
 
 
 def _checksum(file: IO[bytes], length: int) -> int | None:

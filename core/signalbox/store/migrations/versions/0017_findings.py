@@ -43,6 +43,7 @@ def upgrade() -> None:
         "coalesce(cache_creation_tokens, 0) + coalesce(cache_read_tokens, 0) / 10 "
         "WHERE streams = 'transcript'"
     )
+    _convert_written_sections(db)
     _convert_tool_failures(db)
     _release_unconfirmed_messages(db)
     for statement in (
@@ -58,6 +59,17 @@ def upgrade() -> None:
         op.execute(statement)
     op.drop_table("tool_failures")
     op.drop_column("runs", "observed")
+
+
+def _convert_written_sections(db: sa.Connection) -> None:
+    """A section that a model wrote is in the change too, so only its author needs keeping."""
+    update = sa.text("UPDATE proposals SET body = :body WHERE proposal_id = :name")
+    for name, text in db.execute(sa.text("SELECT proposal_id, body FROM proposals")).all():
+        body = json.loads(text)
+        if section := body.pop("advice", None):
+            step = {"at": body["drafted_at"], "actor": section["model"], "what": "written"}
+            body["history"] = [*body.get("history", [])[:1], step, *body.get("history", [])[1:]]
+        db.execute(update, {"name": name, "body": json.dumps(body)})
 
 
 def _convert_tool_failures(db: sa.Connection) -> None:

@@ -5,11 +5,12 @@ from pathlib import Path
 
 import pytest
 
+from signalbox.admin.worktree_homes import merge_worktree_homes
 from signalbox.agent import desk, spool
-from signalbox.cycle.worktree_homes import take_in_worktrees
 from signalbox.inbox.escalation_queries import get_escalation
 from signalbox.recall.actions import forget_transcripts
 from signalbox.scan.indexing import import_transcripts, read_what_waits
+from signalbox.signals.intake import take_in_worktree_desks
 from tests.support.box import TESTER, Box
 from tests.support.hooks import answered, ask
 from tests.support.transcripts import exchange, jsonl
@@ -42,7 +43,7 @@ def test_a_worktrees_own_home_is_taken_in_once_and_outlives_it(old, any_box):
     old.close()
     gc.collect()  # Commands' connections write to the file as they close.
     for _ in range(2):
-        assert take_in_worktrees(any_box.home) == []
+        assert merge_worktree_homes(any_box.home) == []
     assert ask(any_box) == ""
     assert "replica" in ask(any_box, cwd=old.path)
     git(any_box.path, "worktree", "remove", "--force", old.path)
@@ -55,22 +56,22 @@ def test_a_transcript_that_was_forgotten_there_stays_forgotten(old, box):
     path = session(old, "private", "Why?")
     read_what_waits(old.home)
     forget_transcripts(old.home, ["private"], actor=TESTER)
-    take_in_worktrees(box.home)
+    assert box.json("merge-worktrees") == {"warnings": []}
     assert import_transcripts(box.home, path).turns == 0
 
 
 def test_an_answer_given_in_the_main_checkout_stands(old, box):
     answered(old, "Use the replica", timestamp="2026-03-01T00:00:00Z")
     answered(box, "Use the primary", timestamp="2026-03-01T00:00:00Z")
-    take_in_worktrees(box.home)
+    merge_worktree_homes(box.home)
     assert get_escalation(box.home, "stuck").answer == "Use the primary"
 
 
 def test_a_released_home_is_only_read_and_its_entries_are_pointed_to(old, box):
     file = old.write(".signalbox/signalbox.db", released := gzip.decompress(RELEASED.read_bytes()))
-    [warning] = take_in_worktrees(box.home)
+    [warning] = merge_worktree_homes(box.home)
     assert f"`signalbox --home {old.path} registry list`" in warning
-    assert (take_in_worktrees(box.home), file.read_bytes()) == ([], released)
+    assert (merge_worktree_homes(box.home), file.read_bytes()) == ([], released)
     for view in (["escalations", "list"], ["escalations", "list", "--closed"]):
         assert [e["signal_id"] for e in box.json(*view)] == [
             e["signal_id"] for e in old.json(*view)
@@ -80,11 +81,11 @@ def test_a_released_home_is_only_read_and_its_entries_are_pointed_to(old, box):
 
 def test_a_damaged_one_is_named_and_a_linked_one_is_left_alone(old, box):
     old.write(".signalbox/signalbox.db", "not a database, " * 100)
-    [warning] = take_in_worktrees(box.home)
+    [warning] = merge_worktree_homes(box.home)
     assert "damaged" in warning
     shutil.rmtree(old.path / ".signalbox")
     (old.path / ".signalbox").symlink_to(box.home.state_folder)
-    assert take_in_worktrees(box.home) == []
+    assert merge_worktree_homes(box.home) == []
     assert not (box.home.state_folder / "worktrees").exists()
 
 
@@ -97,5 +98,5 @@ def test_an_agent_that_may_write_only_in_its_worktree_is_heard(old, box, monkeyp
     monkeypatch.setattr(desk, "leave_signal", sandboxed)
     monkeypatch.chdir(old.path)
     run_id = box.json("signal", "blocked", "Which key?")["run_id"]
-    take_in_worktrees(box.home)
+    take_in_worktree_desks(box.home)
     assert get_escalation(box.home, run_id).cause == "Which key?"

@@ -1,6 +1,6 @@
-"""Taking in what worktrees hold, before they are deleted: their desks, and homes of their own.
+"""Merges homes that lie in worktrees into the main checkout's, before those are deleted.
 
-Earlier releases made a home in each worktree. It is only read, so `--home WORKTREE` still opens it.
+Such a home is only read, so `--home WORKTREE` still opens it.
 """
 
 import json
@@ -15,7 +15,7 @@ from signalbox.home import Home
 from signalbox.model.base import stable_id
 from signalbox.model.progress import silent
 from signalbox.model.words import counted
-from signalbox.paths import STATE_FOLDER, checkouts, worktree_desks
+from signalbox.paths import STATE_FOLDER, checkouts
 from signalbox.paths.worktrees import checkout_name
 from signalbox.store import Connection, backup, merge, state, transcripts
 from signalbox.store.database import DATABASE_FILE
@@ -23,13 +23,9 @@ from signalbox.store.database import DATABASE_FILE
 _QUEUES = ("spool", "outgoing", "awaited")
 
 
-def take_in_worktrees(home: Home) -> list[str]:
-    """Gives warnings. What was taken in before costs a look at its files' times."""
+def merge_worktree_homes(home: Home) -> list[str]:
+    """Return a warning for whatever was left behind. It is safe to repeat."""
     main, *trees = map(Path, checkouts(home.path))
-    if desks := worktree_desks(home.path):
-        from signalbox.signals.intake import take_in_paths
-
-        take_in_paths(home, desks)
     warnings = []
     for tree in trees if main == home.path else ():
         # Some share the main checkout's state folder through a link.
