@@ -26,7 +26,10 @@ with st.container(horizontal=True, vertical_alignment="bottom"):
     result = scope.choose(home)
 
 if not result.overall.runs:
-    empty.no_confidence()
+    st.info(
+        "No run here has reported on itself, so there is no confidence to check. Runs that only a "
+        "transcript or a log shows are left out. `signalbox init` teaches agents to report."
+    )
 elif view == "worst":
     runs.worst_pairs(home, result.pairs)
 elif view == "unrated":

@@ -126,9 +126,14 @@ def test_every_example_of_settings_loads(tmp_path):
 
 
 def test_every_setting_is_documented():
-    manual = "".join(page.read_text() for page in PAGES).lower()
-    words = set(re.findall(r"[a-z0-9]+(?:_[a-z0-9]+)*", manual.replace("__", " ")))
-    assert [name for name in setting_names() if name.rpartition(".")[2] not in words] == []
+    def words(page):
+        return set(
+            re.findall(r"[a-z0-9]+(?:_[a-z0-9]+)*", page.read_text().lower().replace("__", " "))
+        )
+
+    pages = list(map(words, PAGES))
+    whole = [(name, set(re.findall(r"[a-z0-9_]+", name))) for name in setting_names()]
+    assert [name for name, parts in whole if not any(parts <= page for page in pages)] == []
 
 
 def test_the_python_example_runs():

@@ -74,3 +74,7 @@ def test_a_full_disk_leaves_the_old_file_and_no_draft(tmp_path, monkeypatch):
     with pytest.raises(OSError, match="No space"):
         write_atomically(path, "new")
     assert [(file.name, file.read_text()) for file in tmp_path.iterdir()] == [("file", "old")]
+
+
+def test_ascii_is_utf_8_so_that_any_text_can_be_added_to_it():
+    assert decode_exactly(b"# Shop") == ("# Shop", "utf-8")

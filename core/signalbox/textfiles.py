@@ -8,7 +8,7 @@ from pathlib import Path
 # reads `año` as Russian.
 _ENCODINGS = (
     *("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "utf-32-le", "utf-32-be"),
-    *("cp1252", "cp932", "gb18030", "cp949"),
+    *("ascii", "cp1252", "cp932", "gb18030", "cp949"),
 )
 
 
@@ -19,7 +19,7 @@ def encoding_of(data: bytes) -> str:
     found = chardet.detect(
         data, include_encodings=_ENCODINGS, max_bytes=len(data) + 1, compat_names=False
     )
-    name = (found["encoding"] or "utf-8").removesuffix("-sig")
+    name = (found["encoding"] or "utf-8").removesuffix("-sig").replace("ascii", "utf-8")
     return f"{name}-{'le' if data[0] == 0xFF else 'be'}" if name in ("utf-16", "utf-32") else name
 
 

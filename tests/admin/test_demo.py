@@ -19,7 +19,7 @@ from signalbox.model.entry import HealthRule, Move, Status
 from signalbox.model.fitness import AlertKind, ParetoStatus
 from signalbox.model.pattern import PatternState
 from signalbox.model.time import now
-from signalbox.proposals.queries import list_proposals
+from signalbox.proposals.review.queries import list_proposals
 from signalbox.recall.search import list_notebooks
 from signalbox.registry.queries import list_entries
 from signalbox.registry.savings import savings

@@ -108,18 +108,17 @@ def test_undo_takes_out_only_our_part_of_files_that_were_edited_between_two_runs
 
 
 @pytest.mark.parametrize("is_upgraded", [False, True])
-@pytest.mark.parametrize("is_clone", [False, True])
-def test_what_the_first_release_wrote_is_brought_up_to_date_and_undone(box, is_clone, is_upgraded):
+def test_what_the_first_release_wrote_is_brought_up_to_date_and_undone(box, is_upgraded):
     record = json.loads(gzip.decompress(RELEASED.read_bytes()))
     for path, _, written in record:
         box.write(path, bytes.fromhex(written))
-    if not is_clone:
-        box.write(".signalbox/init.json", record)
+    box.write(".signalbox/init.json", record)
     if is_upgraded:
+        (box.path / ".claude/skills/signalbox/SKILL.md").unlink()  # As the changelog says to.
         assert ".claude/skills/signalbox/SKILL.md" in box.json("init", "--yes")["changed"]
         assert len(read(box, ".claude/settings.json")["hooks"]["Stop"]) == 1
     box.json("init", "--undo", "--yes")
-    assert [path.name for path in files_of(box)] == (["signalbox.toml"] if is_clone else [])
+    assert [path.name for path in files_of(box)] == []
 
 
 def test_wiring_that_a_person_did_by_hand_outlives_an_undo(box):

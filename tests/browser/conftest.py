@@ -39,10 +39,10 @@ class Dashboard:
         self._context.on("request", self._note_request)
         self.page = self._new_tab()
 
-    def open(self, path="/"):
+    def open(self, path="/inbox"):
         return self._go(self.page, path)
 
-    def second_tab(self, path="/"):
+    def second_tab(self, path="/inbox"):
         return self._go(self._new_tab(), path)
 
     def settle(self, page=None):

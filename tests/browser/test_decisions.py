@@ -54,7 +54,7 @@ def test_enter_sends_the_typed_answer_to_those_who_were_seen(box, dashboard):
     expect(card_of(page, "Fix a typo")).to_have_count(1)
     assert [answer(run) for run in ("typo", "twin", "drop")] == ["Yes, go ahead", None, None]
 
-    page = dashboard.open("/?several=1")
+    page = dashboard.open("/inbox?several=1")
     dashboard.tick(-1)
     card = card_of(page, "2 ticked")
     expect(card).to_contain_text("Drop the table")

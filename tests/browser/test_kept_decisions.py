@@ -3,8 +3,8 @@
 import pytest
 from playwright.sync_api import expect
 
-from signalbox.proposals import actions
-from signalbox.proposals.queries import get_proposal, list_proposals
+from signalbox.proposals.review import actions
+from signalbox.proposals.review.queries import get_proposal, list_proposals
 from signalbox.recall.search import list_items
 from signalbox.signals.rejections import list_rejections
 from tests.support.box import TESTER
@@ -34,7 +34,7 @@ def test_two_documents_with_one_file_name_are_both_kept(box, dashboard):
 
 def test_an_uploads_rejections_outlast_another_of_its_name(box, dashboard):
     for number in (1, 2):
-        page = dashboard.open("/?view=upload")
+        page = dashboard.open("/inbox?view=upload")
         upload(dashboard, "signals.jsonl", f'{{"broken": {number}}}\n', "Take in")
         expect(page.get_by_text("Your last upload")).to_be_visible()
         dashboard.click(page.get_by_role("button", name="Dismiss"))

@@ -78,7 +78,7 @@ def test_hostile_text_stays_text_on_screen_and_in_exports(box, dashboard):
     for path in ("/", "/patterns?status=all", f"/patterns?entry={entry.entry_id}"):
         assert_inert(dashboard.open(path))
 
-    page = dashboard.open("/?view=signals")
+    page = dashboard.open("/inbox?view=signals")
     page.get_by_test_id("stDataFrame").click(position={"x": 16, "y": 52})
     expect(page.get_by_text("As stored")).to_be_visible()
     assert_inert(page)

@@ -1,6 +1,6 @@
 from playwright.sync_api import expect
 
-from signalbox.proposals.actions import edit
+from signalbox.proposals.review.actions import edit
 from tests.support.box import TESTER
 from tests.support.git_repository import Git
 from tests.support.proposals import PATH, SKILL, draft_change, only

@@ -7,7 +7,8 @@ from playwright.sync_api import expect
 
 from signalbox.paths import bundled
 from tests.support.git_repository import Git
-from tests.support.pages import HOSTILE
+from tests.support.pages import HOSTILE, today
+from tests.support.signals import escalation
 from tests.support.transcripts import (
     STUMBLES,
     WISHES,
@@ -57,7 +58,7 @@ def test_every_page_and_view_opens(box, scanned, dashboard):
 
 
 def test_two_clicks_lead_from_a_problem_to_its_moment(scanned, dashboard):
-    page = dashboard.open()
+    page = dashboard.open("/")
     dashboard.click(page.get_by_role("link", name="There is no"))
     dashboard.click(page.get_by_role("link", name="Open this moment").first)
     moment = page.locator(".timeline .linked")
@@ -68,7 +69,7 @@ def test_two_clicks_lead_from_a_problem_to_its_moment(scanned, dashboard):
 
 
 def test_a_request_is_confirmed_and_approved_without_the_terminal(box, scanned, dashboard):
-    page = dashboard.open()
+    page = dashboard.open("/")
     dashboard.click(page.get_by_role("link", name="keep asking for"))
     dashboard.click(page.get_by_role("button", name="Confirm and draft"))
     expect(page.get_by_text("Write what agents should do")).to_be_visible()
@@ -113,3 +114,11 @@ def test_a_sessions_text_stays_text_and_a_deleted_one_shows_what_was_stored(box,
     page = dashboard.open(f"/sessions?session={path.stem}")
     expect(page.get_by_text("Its transcript has been deleted or moved")).to_be_visible()
     expect(page.locator(".timeline")).to_contain_text("npm run lint")
+
+
+def test_a_waiting_escalation_comes_before_the_overview_once(box, dashboard):
+    box.send([escalation(today(), reason="Which key?")])
+    page = dashboard.open("/")
+    expect(page.get_by_text("Which key?").first).to_be_visible()
+    dashboard.click(page.get_by_role("link", name="Overview"))
+    expect(page.get_by_role("link", name="Answer 1 escalation")).to_be_visible()

@@ -5,8 +5,8 @@ from playwright.sync_api import expect
 from signalbox.inbox import escalation_actions
 from signalbox.inbox.escalation_queries import get_escalation
 from signalbox.model.actor import Actor
-from signalbox.proposals.actions import edit
-from signalbox.proposals.queries import list_proposals
+from signalbox.proposals.review.actions import edit
+from signalbox.proposals.review.queries import list_proposals
 from tests.support.box import TESTER
 from tests.support.judging import placed
 from tests.support.pages import card_of, register, today
@@ -73,7 +73,7 @@ def test_ticks_outlast_arrivals_and_an_answer_stays_with_those_it_was_typed_for(
     call("typo", "Fix a typo?", "high")
     call("link", "Fix a link?", "medium")
     call("drop", "Drop the table?", "low")
-    page = dashboard.open("/?several=1")
+    page = dashboard.open("/inbox?several=1")
     dashboard.tick(0)
     card_of(page, "Fix a typo?").get_by_role("textbox").click()
     page.keyboard.type("Yes, go ahead")

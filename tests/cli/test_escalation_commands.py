@@ -57,7 +57,7 @@ def test_waiting_for_a_run_prints_every_answer_with_its_question(box):
     assert printed["answer"] == "m5.large"
     assert [(a["question"], a["answer"]) for a in printed["answers"]] == list(asked.items())
     assert "Which region?\nAnswer: eu-west-1" in box.cli("escalations", "wait", "a").stdout
-    assert all(e["delivered_at"] for e in box.json("escalations", "list", "--closed"))
+    assert {bool(e["delivered_at"]) for e in box.json("escalations", "list", "--closed")} == {True}
 
 
 def test_a_call_that_is_only_on_a_desk_can_be_answered_and_masking_is_told(box):

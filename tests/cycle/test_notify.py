@@ -49,7 +49,7 @@ def test_a_cycles_news_is_one_message_sent_once(any_box, webhook):
         "• Escalation, critical, from builder: Two plans conflict",
         "• Escalation, high, from builder: Two plans conflict",
         f"• New, HIGH, {entry.entry_id}: Key rotation is undocumented (3 runs)",
-        "https://signalbox.example.com",
+        "https://signalbox.example.com/inbox",
     ]
 
 

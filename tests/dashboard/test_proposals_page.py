@@ -4,8 +4,8 @@ import pytest
 from streamlit.testing.v1 import AppTest
 
 from signalbox.dashboard import jobs, links
-from signalbox.proposals.actions import edit
-from signalbox.proposals.queries import list_proposals
+from signalbox.proposals.review.actions import edit
+from signalbox.proposals.review.queries import list_proposals
 from tests.support.box import TESTER
 from tests.support.git_repository import Git
 from tests.support.github import TOKEN, FakeGitHub

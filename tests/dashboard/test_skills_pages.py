@@ -28,7 +28,7 @@ def words(page):
 
 def test_empty_pages_say_what_is_missing(box, open_page):
     assert "No signals yet" in words(open_page("skills"))
-    assert "No signals yet" in words(open_page("calibration"))
+    assert "how sure it is" in words(open_page("calibration"))
     box.send([execution(1, skill=None)])
     assert "No signal names a skill" in words(open_page("skills"))
     assert "No run has both" in words(open_page("calibration"))

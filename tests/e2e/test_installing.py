@@ -45,6 +45,7 @@ def wheel_of(source):
 
 
 @pytest.mark.parametrize("package", [wheel_of, lambda s: f"git+{s.as_uri()}"], ids=["wheel", "git"])
+@pytest.mark.slow
 def test_the_demo_and_a_scan_work_from_an_installed_package(source, package, tmp_path, box):
     environment = tmp_path / "environment"
     venv.create(environment)

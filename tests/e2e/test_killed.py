@@ -1,5 +1,7 @@
 """A command that is killed and run again leaves what an undisturbed one leaves."""
 
+import pytest
+
 from tests.support.git_repository import Git
 from tests.support.intake import as_lines, contents
 from tests.support.killing import assert_a_rerun_mends_any_kill
@@ -16,6 +18,8 @@ from tests.support.signals import (
     outcome,
     scoring,
 )
+
+pytestmark = pytest.mark.slow
 
 
 def test_ingest(box):

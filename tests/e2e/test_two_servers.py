@@ -12,7 +12,7 @@ import pytest
 from signalbox.cycle.queries import list_cycles
 from signalbox.cycle.run import run_cycle
 from signalbox.model.time import now
-from signalbox.proposals.queries import list_proposals
+from signalbox.proposals.review.queries import list_proposals
 from signalbox.signals.queries import list_signals
 from tests.support.box import Box
 from tests.support.postgres import Postgres

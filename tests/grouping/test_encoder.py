@@ -25,6 +25,7 @@ def encoder():
     return open_encoder(DEFAULT_MODEL)
 
 
+@pytest.mark.slow
 def test_the_onnx_path_agrees_with_sentence_transformers(encoder):
     reference = SentenceTransformerEncoder(DEFAULT_MODEL).encode(TEXTS)
     np.testing.assert_allclose(encoder.encode(TEXTS), reference, atol=1e-4)

@@ -1,5 +1,7 @@
 import math
 
+import pytest
+
 from signalbox.grouping.map_cache import fit_map
 from signalbox.triage.map_queries import note_map
 from tests.support.signals import DOCKER_DOWN, KEY_ROTATION, UNRELATED, noting
@@ -7,6 +9,7 @@ from tests.support.signals import DOCKER_DOWN, KEY_ROTATION, UNRELATED, noting
 NOTES = [*KEY_ROTATION, *DOCKER_DOWN, *UNRELATED, "No VPN", "Fonts blur", "Payroll rounds down"]
 
 
+@pytest.mark.slow
 def test_the_umap_layout_is_kept_and_a_new_note_lands_beside_its_like(box, monkeypatch):
     # On so few notes, compiling UMAP would take far longer than running it uncompiled.
     monkeypatch.setenv("NUMBA_DISABLE_JIT", "1")

@@ -1,6 +1,6 @@
 import pytest
 
-from signalbox.grouping.parts import split, text_of, unplaced
+from signalbox.grouping.splitting import split, text_of, unplaced
 
 
 @pytest.mark.parametrize(

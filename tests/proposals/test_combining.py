@@ -3,9 +3,9 @@
 import pytest
 
 from signalbox.errors import InvalidInputError, StaleViewError
-from signalbox.proposals import actions
-from signalbox.proposals.attach import attach
-from signalbox.proposals.queries import list_proposals
+from signalbox.proposals.review import actions
+from signalbox.proposals.review.attach import attach
+from signalbox.proposals.review.queries import list_proposals
 from tests.support.box import TESTER
 from tests.support.git_repository import Git
 from tests.support.proposals import PATH, SKILL, approve, draft_change, lose_database, only

@@ -5,8 +5,8 @@ import pytest
 from markdown_it import MarkdownIt
 
 from signalbox.admin.demo import sessions
-from signalbox.proposals import actions
-from signalbox.proposals.queries import list_proposals, skill_owners
+from signalbox.proposals.review import actions
+from signalbox.proposals.review.queries import list_proposals, skill_owners
 from signalbox.scan.indexing import import_transcripts
 from tests.support.box import TESTER
 from tests.support.proposals import PATH, SKILL, approve, draft_change, only

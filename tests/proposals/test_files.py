@@ -4,10 +4,10 @@ from hypothesis import strategies as st
 from markdown_it import MarkdownIt
 
 from signalbox.privacy import sanitise
-from signalbox.proposals import diffs
-from signalbox.proposals.carry_over import carried_over
-from signalbox.proposals.owners import code_owner, owner_of
-from signalbox.proposals.safe_text import file_text, quotable
+from signalbox.proposals.files import diffs
+from signalbox.proposals.files.owners import code_owner, owner_of
+from signalbox.proposals.files.rebasing import carried_over
+from signalbox.proposals.wording.safe_text import file_text, quotable
 from signalbox.repository.trees import FolderTree
 from signalbox.settings.proposals import GitHub
 from tests.support.git_repository import Git

@@ -9,11 +9,11 @@ from cryptography.hazmat.primitives.asymmetric import rsa
 
 from signalbox.errors import ForbiddenMoveError, StaleViewError
 from signalbox.model.time import now
-from signalbox.proposals import actions
 from signalbox.proposals.destinations import github_session
-from signalbox.proposals.follow_up import follow_up
-from signalbox.proposals.publish import check_github, publish_due
-from signalbox.proposals.queries import list_proposals
+from signalbox.proposals.publishing.follow_up import follow_up
+from signalbox.proposals.publishing.publish import check_github, publish_due
+from signalbox.proposals.review import actions
+from signalbox.proposals.review.queries import list_proposals
 from tests.support.box import TESTER
 from tests.support.github import TOKEN, Call
 from tests.support.github_openapi import Description

@@ -2,10 +2,10 @@
 
 import pytest
 
-from signalbox.proposals.instructions.imperative import imperative
-from signalbox.proposals.instructions.occasion import occasion_of
-from signalbox.proposals.instructions.placement import inserted
-from signalbox.proposals.ways_around import way_around
+from signalbox.proposals.files.placement import inserted
+from signalbox.proposals.wording.imperative import imperative
+from signalbox.proposals.wording.occasion import occasion_of
+from signalbox.proposals.wording.ways_around import way_around
 
 
 @pytest.mark.parametrize(

@@ -1,11 +1,11 @@
-from sqlalchemy import text
-from importlib import import_module
 import json
+from importlib import import_module
+
 import pytest
+from sqlalchemy import text
 
 from signalbox.errors import StaleViewError
-from signalbox.model.proposal import Proposal
-from signalbox.proposals import actions
+from signalbox.proposals.review import actions
 from signalbox.store import proposals
 from signalbox.triage.group_actions import merge_entries
 from tests.support.box import TESTER, Box
@@ -192,7 +192,9 @@ def test_a_section_that_the_first_release_stored_is_published_as_its_reviewer_le
             "edited_by": "kit",
         }
         db.execute(text("UPDATE proposals SET body = :body"), {"body": json.dumps(stored)})
-        import_module("signalbox.store.migrations.versions.0017_findings")._convert_written_sections(db)
+        import_module(
+            "signalbox.store.migrations.versions.0017_findings"
+        )._convert_written_sections(db)
     assert [step.actor for step in only(box).history] == ["m"]
     box.run(2.5)
     git.squash(approve(box, only(box)).ref, at(4))

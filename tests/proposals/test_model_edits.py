@@ -9,8 +9,8 @@ from signalbox.errors import InvalidInputError
 from signalbox.model.draft import Replacement
 from signalbox.privacy import sanitise
 from signalbox.privacy.orders import before_any
-from signalbox.proposals import actions
-from signalbox.proposals.instructions.rewrite_rules import Grounds, check
+from signalbox.proposals.files.rewrite_rules import Grounds, check
+from signalbox.proposals.review import actions
 from tests.support.box import TESTER
 from tests.support.llm import FakeModel
 from tests.support.proposals import PATH, only

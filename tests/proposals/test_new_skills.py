@@ -4,10 +4,11 @@ import pytest
 
 from signalbox.errors import InvalidInputError
 from signalbox.model.performance import SkillRun
-from signalbox.proposals import actions, front_matter
-from signalbox.proposals.new_skills import SkillIdea
-from signalbox.proposals.queries import list_proposals
-from signalbox.proposals.themes import by_word_pairs
+from signalbox.proposals.files import front_matter
+from signalbox.proposals.new_skills.skill_text import SkillIdea
+from signalbox.proposals.new_skills.themes import by_word_pairs
+from signalbox.proposals.review import actions
+from signalbox.proposals.review.queries import list_proposals
 from signalbox.settings.proposals import Lessons
 from signalbox.skills.actions import log_run
 from tests.support.box import TESTER

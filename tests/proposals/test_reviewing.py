@@ -4,7 +4,7 @@ import pytest
 
 from signalbox.errors import InvalidInputError, NotAllowedError, StaleViewError
 from signalbox.model.actor import Actor, Role
-from signalbox.proposals import actions
+from signalbox.proposals.review import actions
 from tests.support.box import TESTER
 from tests.support.proposals import PATH, SKILL, announced, approve, draft_change, draft_issue, only
 from tests.support.signals import KEY_ROTATION, at, noting

@@ -1,5 +1,5 @@
 from signalbox.model.proposal import FileChange
-from signalbox.proposals.bodies import fix_by_renaming
+from signalbox.proposals.wording.bodies import fix_by_renaming
 from tests.support.git_repository import Git
 from tests.support.proposals import approve, only
 

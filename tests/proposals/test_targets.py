@@ -2,8 +2,8 @@
 
 import pytest
 
-from signalbox.proposals.instruction_files import files_for
-from signalbox.proposals.targets import skill_file
+from signalbox.proposals.files.instruction_files import files_for
+from signalbox.proposals.files.skill_files import skill_file
 from signalbox.repository.trees import FolderTree
 from signalbox.settings.proposals import Drafts
 

@@ -48,7 +48,7 @@ def test_a_bad_file_is_refused_with_its_cause(text, cause):
 
 
 def test_the_subject_and_examples_can_be_told_from_a_damaged_file():
-    salvaged = files.salvage(TEXT.replace("\nstatus:", "\n<<<<<<< HEAD\nstatus:"))
+    salvaged = files.salvage(TEXT.replace("\nstatus:", "\nstatus: twice\nstatus:"))
     assert salvaged[:2] == ("group:abc", "tsg_gap")
     assert salvaged.examples == ["No docs: key rotation", "It's missing"]
 

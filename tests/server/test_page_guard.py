@@ -12,7 +12,7 @@ import streamlit as st
 from signalbox.dashboard import sign_in
 from signalbox.model.actor import Actor, Role
 from signalbox.paths import bundled
-from signalbox.proposals.queries import list_proposals
+from signalbox.proposals.review.queries import list_proposals
 from signalbox.store.tables import all_tables
 from tests.support.oidc import require_sign_in
 from tests.support.pages import open_page, press, register, today, words

@@ -55,6 +55,7 @@ def test_a_server_that_finds_a_cycle_running_embeds_for_it(box, postgres_url):
     assert (list_cycles(box.home), len(stored_vectors(box.home, KEY_ROTATION)[0])) == ([], 6)
 
 
+@pytest.mark.slow
 def test_a_failed_cycle_is_logged_counted_and_tried_again(box, caplog):
     box.configure('server.cycle_after = "1s"')
     home, stop = box.home, threading.Event()

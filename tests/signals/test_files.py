@@ -48,7 +48,7 @@ def test_a_log_that_grows_by_any_bytes_gives_each_signal_once(box, encoding, ind
         append(path, bytes([byte]))
         seen.append(scan(box))
     assert [result for result in seen if result != (0, 0, [])] == [(1, 0, [])] * 2
-    assert all("上é" in row.body for row in rows(box.home, signals))
+    assert {"上é" in row.body for row in rows(box.home, signals)} == {True}
 
 
 def test_an_unfinished_line_waits_and_says_so(box):

@@ -120,3 +120,10 @@ def test_only_a_file_that_is_parsed_whole_has_a_size_limit():
 def test_deep_nesting_overflows_no_stack(closing):
     [refusal] = records('{"patterns":' + "[" * 50_000 + closing)
     assert "limits.depth" in refusal
+
+
+def test_a_line_that_was_appended_in_another_encoding_is_refused_with_the_cause():
+    first, refusal, *_ = records(
+        f"{LINE}\n".encode() + f"{OTHER}\r\n".encode("utf-16-le"), "a.jsonl"
+    )
+    assert (first, "mixes encodings" in refusal) == (ONE, True)

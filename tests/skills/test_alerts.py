@@ -33,8 +33,8 @@ def test_each_rule_at_its_edge(home):
         uses("low", 5, 0.49, 100),
         uses("half", 5, 0.5, 100),
         uses("few", 4, 0.1, 100) + uses("few", 9),
-        uses("double", 1, tokens=200),
-        uses("dear", 1, tokens=201, day=0),
+        uses("double", 2, tokens=200),
+        uses("dear", 2, tokens=201, day=0),
         uses("free", 5, day=2),
     )
     assert raised(home, 30) == {("quality_drop", "low"), ("cost_outlier", "dear")}

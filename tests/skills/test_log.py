@@ -7,7 +7,7 @@ import pytest
 from signalbox.errors import NotAllowedError
 from signalbox.model.actor import Actor, Role
 from signalbox.model.performance import SkillRun
-from signalbox.proposals.skill_ideas import failed_run_notes
+from signalbox.proposals.new_skills.skill_ideas import failed_run_notes
 from signalbox.skills.actions import log_run
 from signalbox.skills.log import record_observed
 from tests.support.box import TESTER

@@ -2,8 +2,8 @@
 
 import shutil
 
-from signalbox.proposals import actions as actions
-from signalbox.proposals.queries import list_proposals
+from signalbox.proposals.review import actions as actions
+from signalbox.proposals.review.queries import list_proposals
 from tests.support.box import TESTER
 from tests.support.signals import DOCKER_DOWN, KEY_ROTATION, at, noting
 

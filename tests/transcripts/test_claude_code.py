@@ -23,7 +23,7 @@ def summary(*errors):
 
 def crashes(*records):
     found = read(human("Go"), *records).hook_crashes
-    assert all(crash.status is CallStatus.FAILED for crash in found)
+    assert {crash.status for crash in found} == {CallStatus.FAILED}
     return [(crash.call_id, crash.tool, crash.target, crash.output) for crash in found]
 
 

@@ -16,7 +16,7 @@ def learn(
 ) -> None:
     """Add a lesson. Lessons that recur become proposals for new skills."""
     from signalbox.model.actor import local_user
-    from signalbox.proposals.actions import add_lesson
+    from signalbox.proposals.review.actions import add_lesson
 
     result = add_lesson(open_home(), message, actor=local_user(), failed=failed, at=at)
     if result.rejected:

@@ -14,7 +14,7 @@ from signalbox.cli.common import print_table, say, warn
 from signalbox.errors import InvalidInputError, SignalboxError
 
 if TYPE_CHECKING:
-    from signalbox.proposals.queries import ProposalView
+    from signalbox.proposals.review.queries import ProposalView
 
 _DIFF_STYLES = {"+": "green", "-": "red", "@": "cyan"}
 

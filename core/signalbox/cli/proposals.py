@@ -22,7 +22,7 @@ from signalbox.cli.proposal_review import (
 from signalbox.errors import SignalboxError
 
 if TYPE_CHECKING:
-    from signalbox.proposals.queries import ProposalView
+    from signalbox.proposals.review.queries import ProposalView
 
 app = typer.Typer()
 proposals = typer.Typer(no_args_is_help=True, help="Review drafted fixes, and follow them.")
@@ -46,7 +46,7 @@ def list_(
 ) -> None:
     """List proposals, oldest first."""
     from signalbox.model.proposal import State
-    from signalbox.proposals.queries import list_proposals
+    from signalbox.proposals.review.queries import list_proposals
 
     if state and state.lower() not in list(State):
         raise typer.BadParameter(f"choose from {', '.join(State)}", param_hint="--state")
@@ -57,7 +57,7 @@ def list_(
 @proposals.command("show")
 def show_(proposal_id: Id, as_json: Json = False) -> None:
     """Show a proposal's text and its diff."""
-    from signalbox.proposals.queries import get_proposal
+    from signalbox.proposals.review.queries import get_proposal
 
     show(get_proposal(open_home(), proposal_id), as_json, print_whole)
 
@@ -70,7 +70,7 @@ def draft(
 ) -> None:
     """Ask for a first or a follow-up draft for an entry."""
     from signalbox.model.actor import local_user
-    from signalbox.proposals.actions import request_draft
+    from signalbox.proposals.review.actions import request_draft
 
     show(request_draft(open_home(), entry_id, actor=local_user(), at=at), as_json, print_whole)
 
@@ -89,8 +89,8 @@ def edit(
 ) -> None:
     """Change a draft. With no option, its text opens in your editor."""
     from signalbox.model.actor import local_user
-    from signalbox.proposals import actions
-    from signalbox.proposals.queries import get_proposal
+    from signalbox.proposals.review import actions
+    from signalbox.proposals.review.queries import get_proposal
     from signalbox.textfiles import decode_text
 
     home = open_home()
@@ -128,8 +128,8 @@ def approve(
 ) -> None:
     """Approve a draft and publish it: on GitHub, as a local branch, or as a file."""
     from signalbox.model.actor import local_user
-    from signalbox.proposals.actions import approve_together
-    from signalbox.proposals.queries import combined_diff, get_proposal
+    from signalbox.proposals.review.actions import approve_together
+    from signalbox.proposals.review.queries import combined_diff, get_proposal
 
     home = open_home()
     versions: dict[str, str | None] = dict.fromkeys([proposal_id, *(along_with or ())])
@@ -153,7 +153,7 @@ def prompt(
     as_json: Json = False,
 ) -> None:
     """Print a brief with which a coding agent can fix the cause."""
-    from signalbox.proposals.hand_off import prompt_for
+    from signalbox.proposals.review.hand_off import prompt_for
 
     brief = {"prompt": prompt_for(open_home(), name)}
     show(brief, as_json, lambda _: typer.echo(brief["prompt"], nl=False))
@@ -170,7 +170,7 @@ def attach(
 ) -> None:
     """Follow someone else's fix for an entry, in place of its draft."""
     from signalbox.model.actor import local_user
-    from signalbox.proposals.attach import attach as attach_fix
+    from signalbox.proposals.review.attach import attach as attach_fix
 
     show(attach_fix(open_home(), entry_id, ref, actor=local_user(), at=at), as_json, print_outcome)
 
@@ -185,7 +185,7 @@ def reject(
 ) -> None:
     """Reject a proposal. It is not drafted again unless someone asks."""
     from signalbox.model.actor import local_user
-    from signalbox.proposals import actions
+    from signalbox.proposals.review import actions
 
     home, actor = open_home(), local_user()
     rejected = actions.reject(home, proposal_id, reason, actor=actor, at=at, seen_version=seen)
@@ -196,7 +196,7 @@ def reject(
 def retry(proposal_id: Id, at: At = None, as_json: Json = False) -> None:
     """Try again to publish an approved proposal, without waiting for a cycle."""
     from signalbox.model.actor import local_user
-    from signalbox.proposals import actions
+    from signalbox.proposals.review import actions
 
     retried = actions.retry(open_home(), proposal_id, actor=local_user(), at=at)
     show(_published(retried), as_json, print_outcome)
@@ -206,7 +206,7 @@ def retry(proposal_id: Id, at: At = None, as_json: Json = False) -> None:
 def complete(proposal_id: Id, at: At = None, as_json: Json = False) -> None:
     """Say that a patch, an issue or a branch is done, which starts verification."""
     from signalbox.model.actor import local_user
-    from signalbox.proposals import actions
+    from signalbox.proposals.review import actions
 
     completed = actions.complete(open_home(), proposal_id, actor=local_user(), at=at)
     show(completed, as_json, print_outcome)
@@ -216,7 +216,7 @@ def complete(proposal_id: Id, at: At = None, as_json: Json = False) -> None:
 def patch(proposal_id: Id) -> None:
     """Print the patch for `git apply`, or an issue's Markdown."""
     from signalbox.privacy import terminal_text
-    from signalbox.proposals.queries import proposal_file
+    from signalbox.proposals.review.queries import proposal_file
 
     _, content = proposal_file(open_home(), proposal_id)
     shown = terminal_text(content.decode(errors="replace")) if sys.stdout.isatty() else content

@@ -9,8 +9,8 @@ from signalbox.model.actor import Actor, Role
 from signalbox.model.probe import ProbeResult
 from signalbox.probe.known_tools import Consent
 from signalbox.probe.run import configured_paths, forget_path, probe_path
-from signalbox.proposals.draft import draft_due
-from signalbox.proposals.follow_up import follow_up
+from signalbox.proposals.drafting.due import draft_due
+from signalbox.proposals.publishing.follow_up import follow_up
 from signalbox.recall.refresh import refresh_patterns
 from signalbox.registry.mirror import sync_registry
 from signalbox.scan.indexing import read_what_waits

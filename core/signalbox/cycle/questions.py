@@ -20,7 +20,7 @@ from signalbox.model import time
 from signalbox.model.actor import Actor, Role
 from signalbox.model.progress import Progress, silent
 from signalbox.model.verdict import Question
-from signalbox.proposals.model_edits import KIND as DRAFTS
+from signalbox.proposals.drafting.model_rewrites import KIND as DRAFTS
 from signalbox.registry.mirror import read_registry, sync_registry
 
 

@@ -67,8 +67,8 @@ def run_scheduled_cycle(home: Home, paths: Sequence[Path] = ()) -> list[str]:
 def _help_to_embed(home: Home) -> list[str]:
     """Store the vectors that the other server's cycle is about to need."""
     from signalbox.grouping.encoder import ModelError
-    from signalbox.grouping.parts import split
     from signalbox.grouping.place_notes import vectors_for
+    from signalbox.grouping.splitting import split
 
     with home.store.read() as db:
         dimensions = known_groups.pending_counts(db)

@@ -20,9 +20,9 @@ from signalbox.model.intake import IntakeResult
 from signalbox.model.progress import Progress
 from signalbox.otlp.mine_runs import mine_steps
 from signalbox.probe.run import probe_configured
-from signalbox.proposals.draft import draft_due
-from signalbox.proposals.follow_up import follow_up
-from signalbox.proposals.publish import publish_due
+from signalbox.proposals.drafting.due import draft_due
+from signalbox.proposals.publishing.follow_up import follow_up
+from signalbox.proposals.publishing.publish import publish_due
 from signalbox.recall.refresh import refresh_notebooks
 from signalbox.registry.mirror import read_registry
 from signalbox.scan.indexing import read_what_waits

@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 
-from signalbox.grouping import descriptions, parts
+from signalbox.grouping import descriptions, splitting
 from signalbox.grouping.clusters import Cluster
 from signalbox.grouping.encoder import Embed
 from signalbox.grouping.gist import gists_together
@@ -38,7 +38,7 @@ def unplaced_parts(
     return [
         note._replace(part=part, text=text)
         for note in waiting
-        for part, text in parts.unplaced(
+        for part, text in splitting.unplaced(
             note.text, placed_in[note.text_id], restated.get(note.text_id)
         ).items()
     ]

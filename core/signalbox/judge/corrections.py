@@ -6,7 +6,7 @@ from datetime import datetime
 
 from pydantic import TypeAdapter, ValidationError
 
-from signalbox.grouping import parts
+from signalbox.grouping import splitting
 from signalbox.grouping.descriptions import cohesion
 from signalbox.grouping.place_notes import stored_vectors
 from signalbox.home import Home
@@ -139,7 +139,7 @@ def _place_pinned(db: Connection) -> None:
     restated = claims.of_texts(db, {pin.text_id for pin in arrived})
     placed = []
     for pin in arrived:
-        text = pin.placed_text or parts.text_of(
+        text = pin.placed_text or splitting.text_of(
             pin.whole_text, pin.part, restated.get(pin.text_id, ())
         )
         if not text:

@@ -5,8 +5,8 @@ from itertools import zip_longest
 from typing import NamedTuple
 
 from signalbox.errors import InvalidInputError
-from signalbox.grouping.parts import RESTATED
 from signalbox.grouping.place_notes import vectors_for
+from signalbox.grouping.splitting import RESTATED
 from signalbox.grouping.vagueness import is_vague
 from signalbox.home import Home
 from signalbox.judge import claims

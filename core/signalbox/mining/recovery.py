@@ -18,7 +18,7 @@ from signalbox.mining.jobs import (
 from signalbox.mining.paths import paths_used
 from signalbox.mining.shell import Step, main_steps
 from signalbox.model.observation import CauseKind, Way
-from signalbox.proposals.ways_around import way_around
+from signalbox.proposals.wording.ways_around import way_around
 from signalbox.transcripts.events import Call, ToolKind
 
 _SUGGESTED = re.compile(r"Did you mean (\S+)\?")

@@ -39,7 +39,7 @@ class ScannedPattern(Pattern):
     draft: str | None
     """What waits for a reviewer, in a few words."""
     line: str | None
-    """What that draft adds."""
+    """What that draft adds, or what an issue suggests."""
 
 
 class Request(Value):

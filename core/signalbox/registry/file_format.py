@@ -21,7 +21,7 @@ M = TypeVar("M", bound=BaseModel)
 
 def write(fields: dict[str, Any]) -> str:
     dumper = getattr(yaml, "CSafeDumper", yaml.SafeDumper)
-    # One value a line, however long, keeps diffs small and lets `salvage` read a damaged file.
+    # One value a line, however long, keeps diffs small.
     options: dict[str, Any] = {"sort_keys": False, "allow_unicode": True, "width": 1_000_000}
     text: str = yaml.dump({"format": FORMAT, **fields}, Dumper=dumper, **options)
     return text

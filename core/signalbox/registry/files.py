@@ -120,21 +120,12 @@ def read_entry(text: str) -> EntryFile:
 
 
 def salvage(text: str) -> Salvaged | None:
-    subject = re.search(r"^subject: *['\"]?([^\s'\"]+)", text, re.MULTILINE)
-    dimension = re.search(r"^dimension: *(\w+)", text, re.MULTILINE)
-    if not (subject and dimension):
-        return None
-    block = re.search(r"^examples:\n((?:(?!\w+:).*\n?)*)", text, re.MULTILINE)
-    lines = re.findall(r"^ *- +(.+)", block[1] if block else "", re.MULTILINE)
-    examples = [_scalar(line).removesuffix(_SANITISED) for line in lines]
-    return Salvaged(subject[1], dimension[1], examples)
-
-
-def _scalar(line: str) -> str:
-    try:
-        return str(yaml.safe_load(line))
-    except (yaml.YAMLError, ValueError):
-        return line
+    """Return what a file is about, if it is YAML although it is no valid entry."""
+    with suppress(yaml.YAMLError, ValueError, RecursionError, LookupError, TypeError):
+        fields = yaml.safe_load(text)
+        examples = [str(each).removesuffix(_SANITISED) for each in fields["examples"]]
+        return Salvaged(str(fields["subject"]), str(fields["dimension"]), examples)
+    return None
 
 
 def _refuse_misspellings(fields: dict[str, Any]) -> None:

@@ -162,8 +162,12 @@ def update(db: Connection, entry: Entry) -> Entry:
     if entry.origin is None:
         entry = entry.but(origin=origin_of_entry(db, entry))
     entries.save(db, entry)
-    outbox.add(db, "mirror", f"mirror:{uuid.uuid4().hex}", entry.uid, time.now())
+    queue_file(db, entry)
     return entry
+
+
+def queue_file(db: Connection, entry: Entry) -> None:
+    outbox.add(db, "mirror", f"mirror:{uuid.uuid4().hex}", entry.uid, time.now())
 
 
 def announce(

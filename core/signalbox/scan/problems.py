@@ -75,7 +75,7 @@ def _described(
         is_personal=found.facts.is_personal,
         proposal_id=draft and draft.proposal_id,
         draft=draft and _in_short(draft),
-        line=draft and " ".join(line.lstrip("-*+ ") for line in _added(draft)),
+        line=draft and _line_of(draft, found.remedy),
     )
 
 
@@ -97,6 +97,12 @@ def _in_short(draft: Proposal) -> str:
     if not draft.changes:
         return "a question" if draft.needs_answer else "an issue"
     return f"{counted(len(_added(draft)), 'line')} in {listed([c.path for c in draft.changes])}"
+
+
+def _line_of(draft: Proposal, remedy: str | None) -> str | None:
+    if draft.changes:
+        return " ".join(line.lstrip("-*+ ") for line in _added(draft))
+    return None if draft.needs_answer or draft.already_said else remedy
 
 
 def _added(draft: Proposal) -> list[str]:

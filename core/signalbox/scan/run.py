@@ -11,8 +11,8 @@ from signalbox.mining.requests import group_requests, requests_of
 from signalbox.model import time
 from signalbox.model.progress import Progress, silent
 from signalbox.model.scan import ScanResult
-from signalbox.proposals.draft import draft_due
-from signalbox.proposals.follow_up import read_back
+from signalbox.proposals.drafting.due import draft_due
+from signalbox.proposals.publishing.follow_up import read_back
 from signalbox.recall.refresh import refresh_patterns
 from signalbox.recall.search import workspace_of
 from signalbox.registry.mirror import read_registry, sync_registry
@@ -84,7 +84,7 @@ class _Judge:
 
     def ask_about_drafts(self) -> None:
         if self._asker:
-            from signalbox.proposals.model_edits import KIND
+            from signalbox.proposals.drafting.model_rewrites import KIND
 
             self._asker.ask([KIND])
 

@@ -10,8 +10,8 @@ from signalbox.mining.grouping import group_findings
 from signalbox.mining.problems import raise_problems
 from signalbox.mining.verify import verify_findings
 from signalbox.model.entry import Entry
-from signalbox.proposals.compose import Composer
-from signalbox.proposals.own_fixes import link_own_fixes
+from signalbox.proposals.drafting.compose import Composer
+from signalbox.proposals.drafting.own_fixes import link_own_fixes
 from signalbox.store import entries
 
 

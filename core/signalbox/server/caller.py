@@ -25,7 +25,7 @@ from signalbox.model.report import CycleSummary, Report
 from signalbox.model.signal import Signal
 from signalbox.model.verdict import Question
 from signalbox.privacy import Audience
-from signalbox.proposals.hand_off import prompt_for
+from signalbox.proposals.review.hand_off import prompt_for
 from signalbox.recall import actions, known
 from signalbox.recall import search as recall
 from signalbox.registry.queries import entry_evidence

@@ -21,8 +21,8 @@ from signalbox.model.session import (
     Usage,
     Waiting,
 )
-from signalbox.proposals.instruction_files import loaded_by
-from signalbox.proposals.queries import list_proposals
+from signalbox.proposals.files.instruction_files import loaded_by
+from signalbox.proposals.review.queries import list_proposals
 from signalbox.registry.ranking import rank_of
 from signalbox.repository.trees import FolderTree
 from signalbox.scan.problems import change_in

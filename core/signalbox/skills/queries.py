@@ -81,7 +81,7 @@ def all_alerts(home: Home, as_of: datetime) -> tuple[list[Alert], list[Alert]]:
 
 
 def _owners(home: Home, figures: SkillFigures) -> dict[str, str | None]:
-    from signalbox.proposals.queries import skill_owners
+    from signalbox.proposals.review.queries import skill_owners
 
     forms = {name: figures.names.forms(name) for name in figures.skills}
     found = skill_owners(home, (form for each in forms.values() for form in each))

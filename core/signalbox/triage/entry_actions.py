@@ -12,7 +12,7 @@ from signalbox.model.actor import Actor, Role
 from signalbox.model.entry import Entry, Move, Severity
 from signalbox.model.window import Span
 from signalbox.privacy import mask_secrets
-from signalbox.proposals.follow_up import follow_entry_at_once
+from signalbox.proposals.publishing.follow_up import follow_entry_at_once
 from signalbox.registry import evidence as counting
 from signalbox.registry import mirror
 from signalbox.registry.lifecycle import PEOPLES_MOVES
@@ -79,7 +79,7 @@ def edit_entry(
     owner: str | None = None,
     seen_version: int | None = None,
 ) -> Entry:
-    from signalbox.proposals.draft import refresh_drafts
+    from signalbox.proposals.drafting.due import refresh_drafts
 
     actor.require(Role.REVIEWER, "edit an entry")
     at = time.now()
@@ -101,7 +101,7 @@ def edit_entry(
 
 def register_group(home: Home, group_id: str, *, actor: Actor, at: datetime | None = None) -> Entry:
     """Raise an entry for any group, whatever its counts. If it has one already, give that."""
-    from signalbox.proposals.draft import draft_at_once
+    from signalbox.proposals.drafting.due import draft_at_once
 
     actor.require(Role.REVIEWER, "register a group")
     at = at or time.now()

@@ -25,8 +25,8 @@ from signalbox.model.entry import Entry
 from signalbox.model.group import Group
 from signalbox.model.note_id import id_of
 from signalbox.privacy import mask_secrets
-from signalbox.proposals.draft import draft_at_once, refresh_drafts
-from signalbox.proposals.edits import typed
+from signalbox.proposals.drafting.due import draft_at_once, refresh_drafts
+from signalbox.proposals.review.reviewer_edits import typed
 from signalbox.registry import writes
 from signalbox.registry.mirror import in_step
 from signalbox.store import Connection, decisions, groups, members, observations, pins

@@ -13,7 +13,7 @@ from signalbox.inbox.escalation_queries import open_escalations
 from signalbox.model.actor import Actor
 from signalbox.model.entry import Entry, Move, ProposalRef
 from signalbox.model.proposal import State
-from signalbox.proposals import actions as proposal_actions
+from signalbox.proposals.review import actions as proposal_actions
 from signalbox.recall import actions as recall_actions
 from signalbox.registry.queries import list_entries
 from signalbox.sessions.queries import Selection, list_sessions

@@ -8,7 +8,7 @@ from signalbox.judge import check as judge_check
 from signalbox.llm import connect
 from signalbox.model.operations import Health
 from signalbox.model.words import counted, listed
-from signalbox.proposals.publish import check_github
+from signalbox.proposals.publishing.publish import check_github
 from signalbox.reports.notifications import Message
 
 _TEST_MESSAGE = Message("Signalbox: a test", ["Notifications reach this channel."])

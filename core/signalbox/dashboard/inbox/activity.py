@@ -7,7 +7,7 @@ from functools import partial
 import streamlit as st
 
 from signalbox.dashboard import charts, palette, tables, times
-from signalbox.dashboard.inbox import parts
+from signalbox.dashboard.inbox import card_fields
 from signalbox.dashboard.inbox.period import ShownPeriod, choose
 from signalbox.home import Home
 from signalbox.inbox import review_queries
@@ -82,7 +82,7 @@ def _chart(
 def _desks(desks: list[review_queries.Desk]) -> None:
     rows = []
     for latest, gap, pairs in desks:
-        signal, scores = latest.signal, parts.scores(latest.signal)
+        signal, scores = latest.signal, card_fields.scores(latest.signal)
         rows.append(
             {"Desk": signal.agent_name, "Latest": signal.kind, "When": signal.timestamp}
             | {name.title(): scores.get(name) for name in _SCORES}

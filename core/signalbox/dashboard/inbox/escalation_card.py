@@ -3,7 +3,7 @@
 import streamlit as st
 
 from signalbox.dashboard import palette, text, times, typed
-from signalbox.dashboard.inbox import escalation_controls, parts
+from signalbox.dashboard.inbox import card_fields, escalation_controls
 from signalbox.home import Home
 from signalbox.inbox.escalation_queries import get_escalation
 from signalbox.inbox.folds import by_request
@@ -78,23 +78,23 @@ def _heading(fold: list[Escalation], key: str, *, ticked: bool) -> None:
     raised_at = min(e.raised_at for e in fold)
     waited = f"waiting {times.span(now() - raised_at)}" if raised_at <= now() else "dated ahead"
     with st.container(key=f"edge-{palette.tone_of(first.severity)}-{key}"):
-        parts.top_line(badges, waited, raised_at)
+        card_fields.top_line(badges, waited, raised_at)
 
 
 def _request(alike: list[Escalation], key: str) -> None:
     first, signal = alike[0], alike[0].signal
     with st.container(gap="xxsmall", key=f"request-{key}"):
-        parts.headline(first.cause or signal.requested_action or "No reason given")
+        card_fields.headline(first.cause or signal.requested_action or "No reason given")
         if len(alike) == 1:
-            st.caption(parts.origin(signal, first.run_id))
+            st.caption(card_fields.origin(signal, first.run_id))
         else:
             desks = listed(list(dict.fromkeys(e.agent_name for e in alike)))
             project = f" · {first.project}" if first.project else ""
             st.caption(text.escape(f"Asked {len(alike)} times by {desks}{project}"))
-    parts.fields(
+    card_fields.fields(
         {
             "Blocked on": signal.blocked_on if signal.blocked_on != first.cause else None,
-            "Tried": parts.bullets(signal.attempted),
+            "Tried": card_fields.bullets(signal.attempted),
             "Recommends": signal.recommendation,
             "Asks you to": signal.requested_action if first.cause else None,
         }
@@ -106,10 +106,10 @@ def _request(alike: list[Escalation], key: str) -> None:
 def _runs(alike: list[Escalation]) -> None:
     with st.expander(f"See all {len(alike)}", type="compact"):
         for member in alike[:_MOST_RUNS_LISTED]:
-            origin = parts.origin(member.signal, member.run_id)
+            origin = card_fields.origin(member.signal, member.run_id)
             st.caption(f"{member.severity} · {origin} · {times.ago(member.raised_at)}")
             if member.signal.attempted != alike[0].signal.attempted:
-                text.field("Tried", parts.bullets(member.signal.attempted))
+                text.field("Tried", card_fields.bullets(member.signal.attempted))
         if len(alike) > _MOST_RUNS_LISTED:
             st.caption(f"And {len(alike) - _MOST_RUNS_LISTED} more that ask the same.")
         st.caption("To treat some differently, turn on “Several at once”.")

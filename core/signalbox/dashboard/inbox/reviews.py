@@ -5,7 +5,7 @@ from functools import partial
 import streamlit as st
 
 from signalbox.dashboard import actions, filters, palette, text, times
-from signalbox.dashboard.inbox import parts, period
+from signalbox.dashboard.inbox import card_fields, period
 from signalbox.home import Home
 from signalbox.inbox.review_actions import RATINGS, dismiss, rate_run, undismiss, unrate
 from signalbox.inbox.review_queries import count_reviews, list_reviews
@@ -67,14 +67,16 @@ def _card(home: Home, actor: Actor, review: Review) -> None:
         with st.container(gap="xxsmall", key=f"entry-{key}"):
             facts = " · ".join([times.ago(signal.timestamp), *_figures(review)])
             st.markdown(f"{_BADGES[review.kind]} :gray[:small[{facts}]]")
-            parts.headline(parts.task(signal))
+            card_fields.headline(card_fields.task(signal))
             if is_outcome:
-                text.plain(parts.bullets(signal.issues_found) or "The reviewer named no issue.")
+                text.plain(
+                    card_fields.bullets(signal.issues_found) or "The reviewer named no issue."
+                )
             elif signal.recommendation:
                 text.plain(f"Recommends: {signal.recommendation}")
-            elif (said := gist(signal, 600)) and not said.startswith(parts.task(signal)[:-1]):
+            elif (said := gist(signal, 600)) and not said.startswith(card_fields.task(signal)[:-1]):
                 text.plain(said)
-            st.caption(parts.origin(signal, agent=review.run_agent if is_outcome else None))
+            st.caption(card_fields.origin(signal, agent=review.run_agent if is_outcome else None))
         if review.can_be_rated:
             with st.container(
                 horizontal=True, vertical_alignment="center", gap="xxsmall", width="content"
@@ -85,7 +87,7 @@ def _card(home: Home, actor: Actor, review: Review) -> None:
 
 def _figures(review: Review) -> list[str]:
     signal = review.stored.signal
-    confidence = parts.scores(signal).get("confidence", review.confidence)
+    confidence = card_fields.scores(signal).get("confidence", review.confidence)
     quality = review.quality if signal.quality_rating is None else signal.quality_rating
     figures = {"its own confidence": confidence, "rated": quality}
     return [f"{name} **{score:g}** of 5" for name, score in figures.items() if score is not None]
@@ -99,7 +101,7 @@ def _rating_buttons(home: Home, actor: Actor, review: Review) -> None:
         actions.button(
             str(rating),
             partial(rate_run, home, review.stored.run_key, rating, actor=actor),
-            f"Rated {rating} of 5: {parts.task(review.stored.signal)}",
+            f"Rated {rating} of 5: {card_fields.task(review.stored.signal)}",
             undo=partial(unrate, home, actor=actor),
             key=f"rate-{rating}-{review.stored.signal_id}",
             actor=actor,

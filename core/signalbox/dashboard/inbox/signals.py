@@ -3,7 +3,7 @@
 import streamlit as st
 
 from signalbox.dashboard import filters, links, palette, tables, text, times
-from signalbox.dashboard.inbox import parts
+from signalbox.dashboard.inbox import card_fields
 from signalbox.home import Home
 from signalbox.model.gist import gist
 from signalbox.model.signal import StoredSignal
@@ -63,7 +63,7 @@ def _row(stored: StoredSignal) -> dict[str, object]:
         "Desk": signal.agent_name,
         "Skill": signal.skill_used,
         "Says": gist(signal),
-        "Confidence": parts.scores(signal).get("confidence"),
+        "Confidence": card_fields.scores(signal).get("confidence"),
         "Rating": signal.quality_rating,
         "Run": signal.run_id,
     }
@@ -73,27 +73,27 @@ def _in_full(home: Home, stored: StoredSignal) -> None:
     signal = stored.signal
     when = times.full(signal.timestamp) + (" (inferred)" if signal.timestamp_inferred else "")
     with st.container(border=True):
-        parts.top_line([palette.badge(signal.kind, explain=True)], when, signal.timestamp)
-        st.caption(parts.origin(signal))
-        if scores := parts.scores(signal):
+        card_fields.top_line([palette.badge(signal.kind, explain=True)], when, signal.timestamp)
+        st.caption(card_fields.origin(signal))
+        if scores := card_fields.scores(signal):
             palette.show_badges(*(palette.badge(f"{k} {v:g}") for k, v in scores.items()))
         said = {
             **{
                 name.replace("_", " ").capitalize(): words
-                for name, words in parts.summaries(signal)
+                for name, words in card_fields.summaries(signal)
             },
             "Reason": signal.reason,
             "Blocked on": signal.blocked_on,
-            "Tried": parts.bullets(signal.attempted),
+            "Tried": card_fields.bullets(signal.attempted),
             "Recommends": signal.recommendation,
             "Asks you to": signal.requested_action,
             "Lesson": signal.message,
-            "Issues found": parts.bullets(signal.issues_found),
+            "Issues found": card_fields.bullets(signal.issues_found),
         }
         for label, value in said.items():
             text.field(label, value)
         for dimension, notes in signal.patterns.items():
-            text.field(text.escape(palette.explained(dimension)), parts.bullets(notes))
+            text.field(text.escape(palette.explained(dimension)), card_fields.bullets(notes))
         text.field("Source", stored.source)
         if len(of_run := signals_of_run(home, stored.run_key)) > 1:
             steps = (f"{s.signal.kind}, {times.full(s.signal.timestamp)}" for s in of_run[::-1])

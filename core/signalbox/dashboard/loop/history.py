@@ -4,7 +4,7 @@ import streamlit as st
 
 from signalbox.cycle.queries import cycle_report, list_cycles
 from signalbox.dashboard import tables, times
-from signalbox.dashboard.loop import parts, reports
+from signalbox.dashboard.loop import report_views, reports
 from signalbox.home import Home
 from signalbox.model.actor import Actor
 from signalbox.model.report import CycleSummary
@@ -24,7 +24,7 @@ def show_totals(home: Home) -> None:
 
 def show(home: Home, actor: Actor) -> None:
     if not (cycles := list_cycles(home, _MOST_LISTED)):
-        parts.no_cycle_yet(home)
+        report_views.no_cycle_yet(home)
         return
     st.caption("Select a cycle to read its report. Of older cycles, each day's last is kept.")
     ids = [cycle.cycle_id for cycle in cycles]

@@ -4,7 +4,7 @@ import streamlit as st
 
 from signalbox.cycle.queries import last_report
 from signalbox.dashboard import empty, links, tables, text, times
-from signalbox.dashboard.loop import parts
+from signalbox.dashboard.loop import report_views
 from signalbox.home import Home
 from signalbox.model.actor import Actor
 from signalbox.model.pattern import Pattern, PatternState
@@ -14,7 +14,7 @@ from signalbox.registry.savings import savings
 
 def show_forecasts(home: Home, actor: Actor) -> None:
     if (report := last_report(home)) is None:
-        parts.no_cycle_yet(home)
+        report_views.no_cycle_yet(home)
         return
     monitored = report.having(PatternState.MONITORING)
     if not (monitored or report.slow_burners):
@@ -30,20 +30,21 @@ def show_forecasts(home: Home, actor: Actor) -> None:
         )
         monitored.sort(key=lambda p: (not p.expected_crossing, p.expected_crossing or report.as_of))
         tables.show(
-            [{"Forecast": _forecast(p)} | parts.pattern_row(p) for p in monitored], "forecasts"
+            [{"Forecast": _forecast(p)} | report_views.pattern_row(p) for p in monitored],
+            "forecasts",
         )
     if report.slow_burners:
         st.subheader("Slow burners", anchor=False)
         st.caption("These reach their threshold over 30 days, but in no single window.")
-        tables.show(list(map(parts.pattern_row, report.slow_burners)), "slow-burners")
+        tables.show(list(map(report_views.pattern_row, report.slow_burners)), "slow-burners")
     links.link("Register a group without waiting, on Patterns", "patterns", "repeat")
 
 
 def show_record(home: Home, actor: Actor) -> None:
     if (report := last_report(home)) is None:
-        parts.no_cycle_yet(home)
+        report_views.no_cycle_yet(home)
         return
-    parts.show_advice(report.advice)
+    report_views.show_advice(report.advice)
     if not report.record:
         st.caption("Signalbox has raised nothing yet, so it has no record.")
         return

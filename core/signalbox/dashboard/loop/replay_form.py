@@ -8,7 +8,7 @@ import streamlit as st
 from signalbox.cycle.queries import list_cycles
 from signalbox.cycle.replay import DEFAULT_REACH, replay
 from signalbox.dashboard import actions, jobs, palette, tables, text, times
-from signalbox.dashboard.loop import parts
+from signalbox.dashboard.loop import report_views
 from signalbox.home import Home
 from signalbox.model.actor import Actor, Role
 from signalbox.model.pattern import Pattern
@@ -23,7 +23,7 @@ _INPUT_WIDTH = 155
 
 def show(home: Home, actor: Actor) -> None:
     if not list_cycles(home, 1):
-        parts.no_cycle_yet(home)
+        report_views.no_cycle_yet(home)
         return
     name = f"replay-{actor.name}"  # Each person's trial is their own.
     job = jobs.latest(home, name)
@@ -90,7 +90,9 @@ def _show_result(home: Home, result: Replay) -> None:
     changes = {"Only by the trial": added, "No longer raised": dropped}
     changes["By both"] = _without(result.patterns, added)
     rows = [
-        {"Raised": change} | parts.pattern_row(p) | {"Severity": p.severity, "Entry": p.entry_id}
+        {"Raised": change}
+        | report_views.pattern_row(p)
+        | {"Severity": p.severity, "Entry": p.entry_id}
         for change, patterns in changes.items()
         for p in patterns[:_MOST_LISTED]
     ]

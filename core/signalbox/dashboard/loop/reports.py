@@ -7,7 +7,7 @@ import streamlit as st
 
 from signalbox.cycle.queries import digest, last_report, render
 from signalbox.dashboard import actions, filters, jobs, links, palette, text, times
-from signalbox.dashboard.loop import parts
+from signalbox.dashboard.loop import report_views
 from signalbox.home import Home
 from signalbox.model.actor import Actor, Role
 from signalbox.model.report import Period, Report
@@ -27,7 +27,7 @@ _ENTRY_ID = re.compile(r"pat-[\d-]+")
 
 def show(home: Home, actor: Actor) -> None:
     if (report := last_report(home)) is None:
-        parts.no_cycle_yet(home)
+        report_views.no_cycle_yet(home)
     elif (kind := filters.switch("Report", "report", _KINDS)) == "cycle":
         show_report(home, report)
     else:
@@ -43,7 +43,7 @@ def show_report(home: Home, report: Report) -> None:
         _downloads(home, report, title)
     for warning in report.warnings[:_MOST_SHOWN]:
         st.warning(text.escape(warning), icon=":material/warning:")
-    parts.show_advice(report.advice)
+    report_views.show_advice(report.advice)
     waiting = tuple(e.but(raised_at=times.local(e.raised_at)) for e in report.escalations)
     # The record has a view of its own.
     sections = outline.sections(report.but(escalations=waiting, warnings=(), advice=(), record=()))

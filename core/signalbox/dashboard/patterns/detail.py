@@ -6,7 +6,7 @@ import streamlit as st
 
 from signalbox.dashboard import filters, links, text, times
 from signalbox.dashboard.clusters.related import show_related
-from signalbox.dashboard.patterns import moves, observed, occurrences, parts, progress
+from signalbox.dashboard.patterns import entry_labels, moves, observed, occurrences, progress
 from signalbox.dashboard.sessions import moments
 from signalbox.errors import NotFoundError
 from signalbox.home import Home
@@ -33,7 +33,7 @@ def show(home: Home, actor: Actor, entry_id: str) -> None:
         text.error(f"No entry is named {entry_id}.")
         return
     with st.container(gap="xsmall"):
-        parts.badges(entry)
+        entry_labels.badges(entry)
         st.header(text.with_code(entry.pattern_summary), anchor=False)
         owner = f" · owner {entry.owner}" if entry.owner else ""
         st.caption(

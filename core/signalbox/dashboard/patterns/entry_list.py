@@ -6,7 +6,7 @@ from functools import partial
 import streamlit as st
 
 from signalbox.dashboard import filters, palette, tables, text, times
-from signalbox.dashboard.patterns import moves, parts, trend
+from signalbox.dashboard.patterns import entry_labels, moves, trend
 from signalbox.home import Home
 from signalbox.model.actor import Actor
 from signalbox.model.entry import Entry, Severity, Status
@@ -107,7 +107,7 @@ def _card(home: Home, actor: Actor, entry: Entry, cost: Cost | None, scale: Tren
     evidence = entry.evidence
     with st.container(border=True, horizontal=True, vertical_alignment="center"):
         with st.container(gap="xxsmall", key=f"entry-{entry.uid}"):
-            parts.badges(entry)
+            entry_labels.badges(entry)
             st.button(
                 f"**{text.with_code(entry.pattern_summary, 220)}** ›",
                 key=f"open-{entry.uid}",
@@ -118,7 +118,7 @@ def _card(home: Home, actor: Actor, entry: Entry, cost: Cost | None, scale: Tren
             )
             facts = [
                 entry.entry_id,
-                parts.extent(entry),
+                entry_labels.extent(entry),
                 *([f"cost {cost_in_words(cost)}"] if cost and cost.calls else []),
                 f"last seen {times.ago(evidence.last_seen)}",
                 *([f"owner {entry.owner}"] if entry.owner else []),

@@ -7,7 +7,7 @@ import streamlit as st
 from signalbox.dashboard import actions, empty, filters, links, palette, tables, text, times
 from signalbox.dashboard.clusters.reviews import settle
 from signalbox.dashboard.clusters.suggestions import show_suggestions
-from signalbox.dashboard.patterns import parts
+from signalbox.dashboard.patterns import entry_labels
 from signalbox.home import Home
 from signalbox.model.actor import Actor, Role
 from signalbox.model.pattern import Pattern, PatternState
@@ -60,9 +60,11 @@ def _card(home: Home, actor: Actor, pattern: Pattern, group_id: str) -> None:
         badges.append(palette.badge(f"likely to cross {when}", palette.WAITING, "trending_up"))
     with st.container(border=True, horizontal=not needs_review, vertical_alignment="center"):
         with st.container(gap="xxsmall", key=None if needs_review else f"entry-{group_id}"):
-            st.markdown(" ".join([*badges, parts.term(pattern.dimension)]))
+            st.markdown(" ".join([*badges, entry_labels.term(pattern.dimension)]))
             st.markdown(f"**{text.with_code(pattern.summary, 300)}**")
-            st.caption(text.escape(pattern.detail or parts.reach(pattern.count, pattern.skills)))
+            st.caption(
+                text.escape(pattern.detail or entry_labels.reach(pattern.count, pattern.skills))
+            )
         if needs_review:
             settle(home, actor, pattern, group_id)
             return

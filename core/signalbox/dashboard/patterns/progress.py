@@ -6,7 +6,7 @@ from signalbox.dashboard import links, palette, tables, text, times
 from signalbox.errors import NotFoundError
 from signalbox.home import Home
 from signalbox.model.entry import Entry, EntryKind, Move, ProposalRef, Status, Verification
-from signalbox.proposals.queries import get_proposal
+from signalbox.proposals.review.queries import get_proposal
 from signalbox.registry.queries import get_entry
 from signalbox.registry.savings import saving_of
 from signalbox.triage.entry_queries import ACTIVE

@@ -12,8 +12,8 @@ from signalbox.errors import InvalidInputError
 from signalbox.home import Home
 from signalbox.model.actor import Actor, Role
 from signalbox.model.proposal import Decide, State
-from signalbox.proposals import actions as proposals
-from signalbox.proposals.queries import ProposalView, proposal_file
+from signalbox.proposals.review import actions as proposals
+from signalbox.proposals.review.queries import ProposalView, proposal_file
 
 
 def show(home: Home, actor: Actor, view: ProposalView) -> None:

@@ -9,8 +9,8 @@ from signalbox.home import Home
 from signalbox.model.actor import Actor, Role
 from signalbox.model.proposal import Decide, ProposalKind
 from signalbox.model.words import listed
-from signalbox.proposals.actions import edit
-from signalbox.proposals.queries import ProposalView
+from signalbox.proposals.review.actions import edit
+from signalbox.proposals.review.queries import ProposalView
 
 _EDITING = "proposal-being-edited"
 _PARTS = ("title", "name", "body", "guidance")

@@ -6,9 +6,9 @@ from signalbox.dashboard import actions, filters, text, typed
 from signalbox.errors import SignalboxError
 from signalbox.home import Home
 from signalbox.model.actor import Actor, Role
-from signalbox.proposals.attach import attach
-from signalbox.proposals.hand_off import prompt_for
-from signalbox.proposals.queries import ProposalView
+from signalbox.proposals.review.attach import attach
+from signalbox.proposals.review.hand_off import prompt_for
+from signalbox.proposals.review.queries import ProposalView
 
 
 def show(home: Home, actor: Actor, view: ProposalView, *, is_advised: bool) -> None:

@@ -5,14 +5,14 @@ from datetime import datetime
 import streamlit as st
 
 from signalbox.dashboard import empty, filters, links, tables, text, times
-from signalbox.dashboard.proposals import looks, together
+from signalbox.dashboard.proposals import combined_approval, rendering
 from signalbox.home import Home
 from signalbox.model.actor import Actor
 from signalbox.model.dimension import TOOL_DRIFT
 from signalbox.model.proposal import ProposalKind, State
 from signalbox.model.words import counted
-from signalbox.proposals.queries import ProposalView, list_proposals
-from signalbox.proposals.safe_text import body_text
+from signalbox.proposals.review.queries import ProposalView, list_proposals
+from signalbox.proposals.wording.safe_text import body_text
 
 _CARDS = 15
 _VIEWS = {
@@ -43,7 +43,7 @@ def show(home: Home, actor: Actor) -> None:
         _show_table(sorted(rows[view], key=_last_change, reverse=True))
     else:
         if view == "review":
-            together.show(home, actor, most_urgent_first(rows[view]))
+            combined_approval.show(home, actor, most_urgent_first(rows[view]))
         _show_cards(most_urgent_first(rows[view]))
 
 
@@ -65,8 +65,8 @@ def _show_cards(views: list[ProposalView]) -> None:
     offset = filters.page(len(views), _CARDS)
     for view in views[offset : offset + _CARDS]:
         with cards.container(border=True, gap="xsmall"):
-            looks.show_badges(view)
-            st.markdown(f"**{body_text(looks.headline(view))}**")
+            rendering.show_badges(view)
+            st.markdown(f"**{body_text(rendering.headline(view))}**")
             if view.kind is ProposalKind.PULL_REQUEST and view.guidance and not view.needs_answer:
                 st.markdown(text.with_code(view.guidance, 240))
             st.caption(" · ".join(text.escape(fact) for fact in _facts(view) if fact))
@@ -104,12 +104,12 @@ def _show_table(views: list[ProposalView]) -> None:
 def _row(view: ProposalView) -> dict[str, object]:
     last = view.history[-1] if view.history else None
     return {
-        "Title": looks.headline(view),
+        "Title": rendering.headline(view),
         "State": view.state,
         "When": last.at if last else None,
         "By": last.actor if last else None,
         "Reason": last.reason if last else None,
-        "Kind": looks.KINDS[view.kind],
+        "Kind": rendering.KINDS[view.kind],
         "Where": view.ref,
         "Entry": view.entry_id,
         "Proposal": view.proposal_id,

@@ -3,15 +3,15 @@
 import streamlit as st
 
 from signalbox.dashboard import links, text, times
-from signalbox.dashboard.proposals import decision_buttons, editor, hand_off, looks
+from signalbox.dashboard.proposals import decision_buttons, editor, hand_off, rendering
 from signalbox.dashboard.proposals.queue import most_urgent_first
 from signalbox.dashboard.sessions import moments
 from signalbox.errors import NotFoundError
 from signalbox.home import Home
 from signalbox.model.actor import Actor
 from signalbox.model.proposal import ProposalKind, State
-from signalbox.proposals.queries import ProposalView, get_proposal, list_proposals
-from signalbox.proposals.safe_text import body_text
+from signalbox.proposals.review.queries import ProposalView, get_proposal, list_proposals
+from signalbox.proposals.wording.safe_text import body_text
 from signalbox.registry.queries import get_entry
 from signalbox.triage.entry_queries import observed_problem
 
@@ -26,12 +26,12 @@ def show(home: Home, actor: Actor, proposal_id: str) -> None:
     _show_links(home, view)
     with st.container(gap="xsmall"):
         st.subheader(body_text(view.title), anchor=False)
-        looks.show_badges(view)
+        rendering.show_badges(view)
         labels, assignee = ", ".join(view.labels), view.assignee or "nobody"
         st.caption(text.escape(f"Labels: {labels} · Assignee: {assignee} · {view.proposal_id}"))
 
     _show_decision(home, actor, view)
-    looks.show_change(view)
+    rendering.show_change(view)
     if view.entry_id and (problem := observed_problem(home, get_entry(home, view.entry_id))):
         st.caption("Where it happened")
         moments.show(problem.examples, view.proposal_id)

@@ -7,7 +7,7 @@ import streamlit as st
 
 from signalbox.dashboard import filters, links, palette, tables, text, times
 from signalbox.dashboard.calibration import verdicts
-from signalbox.dashboard.skills import advice, alerts, history, looks
+from signalbox.dashboard.skills import advice, alerts, history, skill_labels
 from signalbox.home import Home
 from signalbox.model.actor import Actor
 from signalbox.model.fitness import SkillFitness
@@ -59,10 +59,12 @@ def _question(words: str) -> Iterator[None]:
 def _health(detail: SkillDetail) -> None:
     skill = detail.fitness
     with _question("Is it healthy?"):
-        palette.show_badges(looks.health_badge(detail.health.state))
+        palette.show_badges(skill_labels.health_badge(detail.health.state))
         st.markdown(text.with_code(" ".join(detail.health.reasons)))
         if skill.avg_quality is not None:
-            interval = f" (95% interval {words})" if (words := looks.quality_range(skill)) else ""
+            interval = (
+                f" (95% interval {words})" if (words := skill_labels.quality_range(skill)) else ""
+            )
             st.caption(
                 f"Over all its runs: {skill.avg_quality:.2f} of 1{interval}, with "
                 f"{skill.rated_uses:,} of {counted(skill.total_uses, 'use')} rated."
@@ -82,7 +84,7 @@ def _standing(detail: SkillDetail) -> None:
     with _question("Does another skill beat it?"):
         rivals = (standing.beaten_by for standing in (skill, *detail.in_task_types.values()))
         rival = next(filter(None, rivals), None)
-        palette.show_badges(looks.class_badge(skill.but(beaten_by=rival)))
+        palette.show_badges(skill_labels.class_badge(skill.but(beaten_by=rival)))
         cost = "" if skill.avg_cost is None else f"A run costs **{skill.avg_cost:,.0f}** tokens. "
         lines = [f"{cost}{_rival('Among all skills', skill)}"]
         standings = sorted(detail.in_task_types.items(), key=lambda item: not item[1].beaten_by)
@@ -150,6 +152,7 @@ def _agents(detail: SkillDetail) -> None:
         st.caption(f"Its latest runs, since {times.day(detail.recent_after)}.")
     busiest = sorted(detail.agents.items(), key=lambda item: -item[1].total_uses)
     rows = [
-        {"Agent": name or "unknown", **looks.metric_cells(metrics)} for name, metrics in busiest
+        {"Agent": name or "unknown", **skill_labels.metric_cells(metrics)}
+        for name, metrics in busiest
     ]
-    tables.show(rows, "agents", columns=looks.metric_columns())
+    tables.show(rows, "agents", columns=skill_labels.metric_columns())

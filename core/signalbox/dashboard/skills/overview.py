@@ -5,7 +5,7 @@ from collections import Counter
 import streamlit as st
 
 from signalbox.dashboard import empty, filters, palette, tables
-from signalbox.dashboard.skills import advice, alerts, looks, pareto_chart, unrated_chart
+from signalbox.dashboard.skills import advice, alerts, pareto_chart, skill_labels, unrated_chart
 from signalbox.home import Home
 from signalbox.model.actor import Actor
 from signalbox.model.fitness import HealthState, SkillBoard, SkillFitness
@@ -64,7 +64,7 @@ def _filters(board: SkillBoard) -> None:
 def _health(skills: list[SkillFitness]) -> None:
     counts = Counter(skill.health.state for skill in skills if skill.health)
     states = (state for state in HealthState if counts[state])
-    palette.show_badges(*(looks.health_badge(s, f"{s}: {counts[s]:,}") for s in states))
+    palette.show_badges(*(skill_labels.health_badge(s, f"{s}: {counts[s]:,}") for s in states))
 
 
 def _table(skills: list[SkillFitness]) -> None:
@@ -80,9 +80,9 @@ def _table(skills: list[SkillFitness]) -> None:
         {
             "Skill": skill.skill_name,
             "Health": skill.health and skill.health.state,
-            "Class": looks.class_of(skill).label,
+            "Class": skill_labels.class_of(skill).label,
             "Beaten by": "none" if skill.on_frontier else skill.beaten_by,
-            **looks.metric_cells(skill),
+            **skill_labels.metric_cells(skill),
             "Tokens in all": skill.avg_cost and round(skill.avg_cost * skill.total_uses),
             "With failures": skill.runs_with_failures if skill.observed_runs else None,
             "Stepped in": skill.runs_stepped_in if skill.observed_runs else None,
@@ -92,8 +92,8 @@ def _table(skills: list[SkillFitness]) -> None:
     ]
     if not any(skill.rated_uses or skill.success_rate is not None for skill in skills):
         rows = [{name: row[name] for name in _WITHOUT_RATINGS} for row in rows]
-    meanings = " ".join(f"**{look.label}**: {look.meaning}." for look in looks.CLASSES)
-    columns = looks.metric_columns() | {
+    meanings = " ".join(f"**{look.label}**: {look.meaning}." for look in skill_labels.CLASSES)
+    columns = skill_labels.metric_columns() | {
         "Skill": st.column_config.TextColumn(pinned=True),
         "Health": st.column_config.TextColumn(help="From all its runs. Open a skill to see why."),
         "Tokens in all": st.column_config.NumberColumn(format="compact"),

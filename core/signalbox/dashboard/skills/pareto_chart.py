@@ -8,7 +8,7 @@ import plotly.graph_objects as go
 import streamlit as st
 
 from signalbox.dashboard import charts, filters, palette, text
-from signalbox.dashboard.skills import labels, looks
+from signalbox.dashboard.skills import labels, skill_labels
 from signalbox.model.fitness import ParetoStatus, SkillBoard, SkillFitness
 from signalbox.model.words import counted
 
@@ -72,8 +72,8 @@ def _draw_guides(chart: go.Figure, dots: list[_Dot], cost: float, quality: float
 
 
 def _draw_dots(chart: go.Figure, dots: list[_Dot]) -> None:
-    for look in looks.CLASSES:
-        if of_class := [dot for dot in dots if looks.class_of(dot.skill) is look]:
+    for look in skill_labels.CLASSES:
+        if of_class := [dot for dot in dots if skill_labels.class_of(dot.skill) is look]:
             chart.add_scatter(
                 x=[dot.cost for dot in of_class],
                 y=[dot.quality for dot in of_class],

@@ -9,7 +9,7 @@ from signalbox.errors import InvalidInputError
 from signalbox.home import Home
 from signalbox.model.gist import shorten
 from signalbox.privacy import Audience, Origin, terminal_text
-from signalbox.proposals.ways_around import way_around
+from signalbox.proposals.wording.ways_around import way_around
 
 KIND_NAME = "transcripts"
 

@@ -6,8 +6,8 @@ from pathlib import Path
 from signalbox.model.base import stable_id
 from signalbox.model.proposal import Proposal
 from signalbox.paths import STATE_FOLDER
-from signalbox.proposals import diffs
 from signalbox.proposals.destinations.base import Published
+from signalbox.proposals.files import diffs
 from signalbox.textfiles import write_atomically
 
 

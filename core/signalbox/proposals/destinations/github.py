@@ -16,7 +16,6 @@ from github.Repository import Repository
 from signalbox.errors import RepositoryError
 from signalbox.model.proposal import Proposal, ProposalKind, State
 from signalbox.model.time import now
-from signalbox.proposals import bodies, diffs
 from signalbox.proposals.destinations.base import Closure, Published, commit_message
 from signalbox.proposals.destinations.github_files import GitHubTree
 from signalbox.proposals.destinations.github_session import (
@@ -24,7 +23,9 @@ from signalbox.proposals.destinations.github_session import (
     rate_limited_until,
     reason_for,
 )
-from signalbox.proposals.owners import is_team
+from signalbox.proposals.files import diffs
+from signalbox.proposals.wording import bodies
+from signalbox.proposals.wording.bodies import is_team
 
 _LABEL_COLOUR = "ededed"
 _CLOCK_SKEW = timedelta(days=1)

@@ -6,9 +6,9 @@ from pathlib import Path
 
 from signalbox.errors import InvalidInputError, RepositoryError
 from signalbox.model.proposal import Proposal, State
-from signalbox.proposals import diffs
 from signalbox.proposals.destinations.base import Closure, Published, commit_message
 from signalbox.proposals.destinations.merge_check import landed_at
+from signalbox.proposals.files import diffs
 from signalbox.repository.git import GitTree, Repository
 
 _IDENTITY = {"NAME": "Signalbox", "EMAIL": "signalbox@localhost"}

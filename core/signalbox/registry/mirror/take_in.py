@@ -18,7 +18,7 @@ from signalbox.registry.reconcile import (
     relation,
 )
 from signalbox.registry.writes import change, edit, update
-from signalbox.store import Connection, cycles, entries, groups, known_groups, registry_files
+from signalbox.store import Connection, entries, groups, known_groups, registry_files
 from signalbox.store.registry_files import FileState
 
 
@@ -111,7 +111,7 @@ def hold(home: Home, db: Connection, state: FileState, text: str, cause: str, at
         "`--keep file`."
     )
     unknown = [side for side in sides if not (side and entries.about(db, side.subject))]
-    held = {_held_subject(home, db, state, side) for side in unknown or sides[:1]}
+    held = {_held_subject(db, state, side) for side in unknown or sides[:1]}
     subject = held.pop() if len(held) == 1 else registry_files.anything_in()
     registry_files.save(db, [state._replace(problem=problem, held_subject=subject)])
 
@@ -120,16 +120,13 @@ def release(db: Connection, state: FileState) -> None:
     registry_files.save(db, [state._replace(problem=None, held_subject=None)])
 
 
-def _held_subject(
-    home: Home, db: Connection, state: FileState, salvaged: files.Salvaged | None
-) -> str | None:
+def _held_subject(db: Connection, state: FileState, salvaged: files.Salvaged | None) -> str | None:
     """When only this file knew its pattern and no longer says, any new one might be it."""
     is_stored = entries.find(db, state.name.removesuffix(".yaml")) is not None
     if salvaged:
         is_clear = is_stored or salvaged.examples or not salvaged.subject.startswith("group:")
         return salvaged.subject if is_clear else registry_files.anything_in(salvaged.dimension)
-    is_restoring = not cycles.latest(db, 1) and (home.registry_folder / "state").exists()
-    if is_stored or not (is_restoring or state.held_subject):
+    if is_stored or not state.name.startswith("pat-"):
         return None
     return state.held_subject or registry_files.anything_in()
 

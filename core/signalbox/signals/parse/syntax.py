@@ -138,6 +138,8 @@ def _parse_leniently(text: str) -> object:
         raise RefusedError("the record is nested too deep (limits.depth)") from None
     except json.JSONDecodeError as error:
         rest = plain[error.pos :].strip()
+        if '"\0' in text[:20]:
+            raise RefusedError("the file mixes encodings; save all of it as UTF-8") from None
         if error.msg.startswith("Unterminated") or re.fullmatch(r"[\w.\\-]{0,5}", rest):
             raise _cut_short(text) from None
         cause = error.msg[0].lower() + error.msg[1:].removesuffix(" at")

@@ -17,7 +17,7 @@ from signalbox.skills.importing.rows import row_of
 from signalbox.skills.importing.runs import Conventions, ReadRun, read_runs
 from signalbox.skills.log import masked
 from signalbox.store import foreign_log
-from signalbox.textfiles import decode_text
+from signalbox.textfiles import decode
 
 
 class LogFile(NamedTuple):
@@ -28,8 +28,9 @@ class LogFile(NamedTuple):
 
 def read_log(path: Path, conventions: Conventions, table: str | None) -> LogFile:
     """A bad row is rejected alone. A value with two readings stops the whole file."""
+    warnings: list[str] = []
     try:
-        sheet = _open(path, table)
+        sheet = _open(path, table, warnings)
         read = list(read_runs(sheet, conventions, _read_time))
     except InvalidInputError as error:
         raise InvalidInputError(mask_secrets(f"{path}: {error}. Nothing was imported.")) from None
@@ -40,7 +41,7 @@ def read_log(path: Path, conventions: Conventions, table: str | None) -> LogFile
         for place, reason in read
         if isinstance(reason, str)
     ]
-    warnings, present = [], now()
+    present = now()
     if sheet.ignored:
         ignored = ", ".join(heading or "(unnamed)" for heading in sorted(sheet.ignored))
         warnings.append(mask_secrets(f"These columns were not read: {ignored}."))
@@ -51,7 +52,7 @@ def read_log(path: Path, conventions: Conventions, table: str | None) -> LogFile
     return LogFile(rows, rejected, warnings)
 
 
-def _open(path: Path, table: str | None) -> records.Sheet:
+def _open(path: Path, table: str | None, warnings: list[str]) -> records.Sheet:
     if not path.is_file():
         raise NotFoundError(f"{path} is not a file.")
     with path.open("rb") as file:
@@ -60,7 +61,10 @@ def _open(path: Path, table: str | None) -> records.Sheet:
         return records.from_rows(foreign_log.read_table(path, table))
     if head.startswith(workbooks.MARKS):
         return records.from_grid(workbooks.read_grid(path.read_bytes(), table))
-    return records.from_text(decode_text(path.read_bytes()))
+    text, encoding = decode(path.read_bytes())
+    if not encoding.startswith("utf"):
+        warnings.append(f"It is not UTF-8, and was read as {encoding.replace('cp', 'Windows-')}.")
+    return records.from_text(text)
 
 
 def _read_time(text: str) -> datetime | None:

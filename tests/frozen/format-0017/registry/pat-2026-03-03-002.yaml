@@ -45,7 +45,7 @@ resolution:
   resolved_at: null
   resolved_by: null
   resolution_type: null
-  post_resolution_signal_count: 3
+  post_resolution_signal_count: 6
   superseded_by: null
   tallies: []
   commit: null

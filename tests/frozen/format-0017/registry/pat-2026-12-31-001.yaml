@@ -2,9 +2,9 @@
 # `reason:` line for the change. Everything else is rewritten.
 format: 1
 entry_id: pat-2026-12-31-001
-uid: b49aa61b411b1818
+uid: 02e8b13c2d23c9c6
 subject: group:3af73254184cc7b0
-detected_at: '2026-12-31T09:28:00.179305Z'
+detected_at: '2026-12-31T09:51:32.691555Z'
 dimension: tsg_gap
 rule: null
 observed: true
@@ -32,7 +32,7 @@ fingerprints:
 action_taken: Issue drafted; waiting for approval
 action_ref: null
 proposals:
-- proposal_id: prop-315ae750f6
+- proposal_id: prop-749bb938fc
   kind: issue
   state: draft
   ref: null
@@ -47,7 +47,7 @@ resolution:
   tallies: []
   commit: null
 history:
-- at: '2026-12-31T09:28:00.179305Z'
+- at: '2026-12-31T09:51:32.691555Z'
   actor: signalbox
   move: detect
   status: detected

@@ -1,0 +1,1 @@
+"""Makes each entry's draft, and keeps it true while it waits."""

@@ -1,0 +1,1 @@
+"""Proposals for new skills, from lessons that recur."""

@@ -1,0 +1,1 @@
+"""Publishes what was approved, and follows it to its end."""
