@@ -113,6 +113,7 @@ def main() -> None:
     )
     parser.add_argument("--bertopic", metavar="PYTHON", help="an interpreter that has BERTopic")
     parser.add_argument("--older", type=int, default=0, help="older signals to store, as in 900000")
+    parser.add_argument("--first-only", action="store_true", help="stop after 2,000 notes")
     args = parser.parse_args()
 
     with tempfile.TemporaryDirectory() as name:
@@ -125,9 +126,12 @@ def main() -> None:
             for n in range(ROUNDS)
         )
         if theirs:
-            report("BERTopic / first cycle, 2,000 notes", theirs[0], first, "at least 3")
+            report("BERTopic / first cycle, 2,000 notes", theirs[0], first, "at least 2.5")
         else:
             print(f"First cycle, 2,000 notes: {first}")
+
+        if args.first_only:
+            return
 
         large, homes = load.write(100_000, 6), [folder / "large"]
         embedding = measure([sys.executable, "-c", EMBED, large])

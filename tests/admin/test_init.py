@@ -114,11 +114,12 @@ def test_what_the_first_release_wrote_is_brought_up_to_date_and_undone(box, is_u
         box.write(path, bytes.fromhex(written))
     box.write(".signalbox/init.json", record)
     if is_upgraded:
-        (box.path / ".claude/skills/signalbox/SKILL.md").unlink()  # As the changelog says to.
+        shutil.rmtree(box.path / ".claude/skills/signalbox")  # As the changelog says to.
         assert ".claude/skills/signalbox/SKILL.md" in box.json("init", "--yes")["changed"]
         assert len(read(box, ".claude/settings.json")["hooks"]["Stop"]) == 1
     box.json("init", "--undo", "--yes")
-    assert [path.name for path in files_of(box)] == []
+    left = [path.name for path in files_of(box)]
+    assert left == ([".claude", "skills"] if is_upgraded else [])  # Those were empty at the time.
 
 
 def test_wiring_that_a_person_did_by_hand_outlives_an_undo(box):

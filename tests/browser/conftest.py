@@ -19,6 +19,11 @@ LOOPBACK_ONLY = ["--no-proxy-server", "--host-resolver-rules=MAP * ~NOTFOUND, EX
 expect.set_options(timeout=PATIENCE_SECONDS * 1000)
 
 
+def pytest_itemcollected(item):
+    """A real browser is slow by nature, so `make test-slow` runs this folder."""
+    item.add_marker(pytest.mark.slow)
+
+
 class Dashboard:
     """Shows the box's home from the first `open`, and notes what the pages should never do.
 

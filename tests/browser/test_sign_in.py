@@ -13,8 +13,6 @@ from tests.support.serving import Server, free_port
 from tests.support.signals import escalation
 from tests.support.transcripts import WISHES, told, write_sessions
 
-pytestmark = pytest.mark.slow  # Each test starts a server and a provider of its own.
-
 PEOPLE = {
     "viewer": {"email": "viewer@example.com", "email_verified": True},
     "reviewer": {"email": "reviewer@example.com", "email_verified": True, "groups": ["reviewers"]},

@@ -61,7 +61,7 @@ def fill(box):
     box.json("skills", "log", "deploy", "--quality", "0.9", "--tokens", "1200", "--at", at(3))
     box.json("notebooks", "note", "runbook", "Deploys pause on Fridays")
     box.json("tokens", "create", "builder")
-    box.run(11, scoring(9, [5] * 6))
+    box.run(11, scoring(9, [5] * 9))
     review = [typed("review"), assistant("Looking.", tokens=(3, 47, 1_000, 20_000))]
     sessions = ([review, *STUMBLES, *told(wish)] for wish in WISHES)
     box.json("scan", write_sessions(box, *sessions, day=10))

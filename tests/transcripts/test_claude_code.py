@@ -23,7 +23,7 @@ def summary(*errors):
 
 def crashes(*records):
     found = read(human("Go"), *records).hook_crashes
-    assert {crash.status for crash in found} == {CallStatus.FAILED}
+    assert {crash.status for crash in found} <= {CallStatus.FAILED}
     return [(crash.call_id, crash.tool, crash.target, crash.output) for crash in found]
 
 

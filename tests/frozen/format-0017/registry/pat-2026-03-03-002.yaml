@@ -11,7 +11,7 @@ observed: false
 is_a_request: false
 pattern_summary: No docs on rotating the signing key
 origin: agent
-status: verifying
+status: resolved
 severity: MEDIUM
 owner: null
 evidence:
@@ -42,10 +42,10 @@ proposals:
 resolution:
   action_completed_at: '2026-03-04T00:00:00Z'
   verification_started_at: '2026-03-04T00:00:00Z'
-  resolved_at: null
-  resolved_by: null
+  resolved_at: '2026-03-12T00:00:00Z'
+  resolved_by: signalbox
   resolution_type: null
-  post_resolution_signal_count: 6
+  post_resolution_signal_count: 9
   superseded_by: null
   tallies: []
   commit: null
@@ -65,3 +65,8 @@ history:
   move: complete
   status: verifying
   reason: checked
+- at: '2026-03-12T00:00:00Z'
+  actor: signalbox
+  move: verify
+  status: resolved
+  reason: 'No recurrence: 3 of 11 runs before, 0 of 9 since'

@@ -2,9 +2,9 @@
 # `reason:` line for the change. Everything else is rewritten.
 format: 1
 entry_id: pat-2026-12-31-001
-uid: 02e8b13c2d23c9c6
+uid: 149e1d2c0e1267c1
 subject: group:3af73254184cc7b0
-detected_at: '2026-12-31T09:51:32.691555Z'
+detected_at: '2026-12-31T09:57:26.476032Z'
 dimension: tsg_gap
 rule: null
 observed: true
@@ -32,7 +32,7 @@ fingerprints:
 action_taken: Issue drafted; waiting for approval
 action_ref: null
 proposals:
-- proposal_id: prop-749bb938fc
+- proposal_id: prop-b4515a86c0
   kind: issue
   state: draft
   ref: null
@@ -47,7 +47,7 @@ resolution:
   tallies: []
   commit: null
 history:
-- at: '2026-12-31T09:51:32.691555Z'
+- at: '2026-12-31T09:57:26.476032Z'
   actor: signalbox
   move: detect
   status: detected
