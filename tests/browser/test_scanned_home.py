@@ -34,7 +34,7 @@ def scanned(box):
 
 def test_every_page_and_view_opens(box, scanned, dashboard):
     [pattern], [request] = scanned["patterns"], scanned["requests"]
-    pages = [path.stem.replace("overview", "") for path in Path(bundled("pages")).glob("*.py")]
+    pages = [path.stem for path in Path(bundled("pages")).glob("*.py")]
     details = [
         f"patterns?entry={pattern['entry_id']}",
         f"proposals?proposal={pattern['proposal_id']}",

@@ -90,7 +90,10 @@ def test_findings_count_within_one_project_and_one_window(box):
 
 
 def test_a_transcript_with_its_subagents_and_retries_is_one_run(box):
-    box.write("projects/s1.jsonl", jsonl([human("Go"), *STUMBLES[0], *STUMBLES[0]]))
+    box.write(
+        "projects/s1.jsonl",
+        jsonl([human("Go"), *STUMBLES[0], *ran("npm run lint", NO_LINT, failed=True)]),
+    )
     for name in ("s1/subagents/agent-a", "s1/subagents/agent-b", "agent-c"):
         calls = ran("npm run lint", NO_LINT, failed=True, isSidechain=True)
         box.write(f"projects/{name}.jsonl", jsonl(calls))

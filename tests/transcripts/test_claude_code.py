@@ -1,7 +1,7 @@
 from signalbox.transcripts.events import CallStatus
 from signalbox.transcripts.reader import parse_transcript
 from signalbox.transcripts.skill_runs import skill_uses_of
-from tests.support.transcripts import assistant, human, jsonl, typed
+from tests.support.transcripts import assistant, human, jsonl, ran, typed
 
 CRASH = "Failed with non-blocking status code: sh: /app/notify.sh: Permission denied"
 
@@ -51,3 +51,10 @@ def test_a_crash_is_no_call_of_the_run_or_of_a_skill():
     transcript = read(typed("review"), attached(), assistant("Done"))
     [use] = skill_uses_of(transcript.events)
     assert (len(transcript.hook_crashes), transcript.calls, use.calls) == (1, [], frozenset())
+
+
+def test_a_result_before_its_call_or_a_line_written_twice_is_one_call():
+    asking, answer = ran("make seed", "It is locked", failed=True)
+    for records in ([answer, asking], [asking, answer, asking, answer]):
+        [only] = parse_transcript(jsonl(records).splitlines()).calls
+        assert (only.target, only.status) == ("make seed", CallStatus.FAILED)

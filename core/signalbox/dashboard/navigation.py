@@ -38,6 +38,7 @@ def main() -> None:
         section: [_page(name, icon) for name, icon in icons.items()]
         for section, icons in _SECTIONS.items()
     }
+    sections["Decide"].append(st.Page(_to_overview, url_path="overview", visibility="hidden"))
     page = st.navigation(sections, expanded=True)
     st.session_state[links.FIRST_RUN] = links.FIRST_RUN not in st.session_state
     try:
@@ -47,6 +48,16 @@ def main() -> None:
 
 
 def _page(name: str, icon: str) -> st.Page:
+    is_first = name == "overview"
     return st.Page(
-        links.file(name), title=name.title(), icon=f":material/{icon}:", default=name == "overview"
+        links.file(name),
+        title=name.title(),
+        icon=f":material/{icon}:",
+        default=is_first,
+        url_path="first" if is_first else name,
     )
+
+
+def _to_overview() -> None:
+    """Streamlit serves the first page only at `/`, and people also type its name."""
+    st.switch_page(links.file("overview"), query_params=st.query_params.to_dict())

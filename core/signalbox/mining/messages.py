@@ -64,6 +64,7 @@ def messages_in(transcript: Transcript, setting: Setting) -> Iterator[Observatio
 def title_of(transcript: Transcript, setting: Setting) -> str:
     """Return the first request, on one short line."""
     asked = next((event.text for event in transcript.events if isinstance(event, PersonSaid)), "")
+    asked = re.sub(r"(?s)\A<([\w-]+)>.*?</\1>", "", asked).strip() or asked  # A wrapper's preamble.
     asked = re.sub(r"(?i)\Aimplement the following plan:\W*(?:plan:)?", "", asked[:1000])
     asked = asked.split("\n#")[0] or asked  # A pasted plan goes on under its title.
     return short(" ".join(asked.split()), setting.root, _LONGEST_TITLE)

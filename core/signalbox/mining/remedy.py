@@ -50,7 +50,6 @@ def remedy_of(found: Sequence[StoredObservation], rules: Rulebook) -> Remedy:
     rule, worked = rules.get(seen.rule), _what_worked(found)
     values = {
         "name": seen.name,
-        "names": " and ".join(f"`{n}`" for n in names[:3] if named[n] > 1 and not is_outside(n)),
         "worked": _fit_to_quote(worked) if worked else None,
     }
     instruction = _instruction(seen, names, worked, [one.seen for one in found])

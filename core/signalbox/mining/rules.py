@@ -128,10 +128,10 @@ def rules_of(project: Path | None = None) -> Rulebook:
     path = project / PROJECT_FILE if project else None
     if not (path and path.exists()):
         return _rulebook("")
-    try:
+    try:  # A rule that was pasted from a page may have no-break spaces, which no tool prints.
         if path.stat().st_size > LARGEST_FILE:
             raise InvalidInputError(f"{PROJECT_FILE} is larger than the limit of 1 MB.")
-        return _rulebook(path.read_text(encoding="utf-8-sig"))
+        return _rulebook(path.read_text(encoding="utf-8-sig").replace("\xa0", " "))
     except UnicodeDecodeError:
         raise InvalidInputError(f"{PROJECT_FILE} is not UTF-8. Save it as UTF-8.") from None
     except OSError as error:

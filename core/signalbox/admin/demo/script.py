@@ -68,7 +68,7 @@ def add_runbook(home: Home, at: datetime) -> None:
 def rate_runs(skill: str, home: Home, at: datetime) -> None:
     for session in list_sessions(home, Selection(skills=[skill])):
         for run in rateable_in(home, session)[1:]:
-            rate(home, run, 4 if session.calls > 4 else 5, actor=ACTOR, at=at)
+            rate(home, run, 5 if session.calls > 2 else 4, actor=ACTOR, at=at)
 
 
 def _entry(home: Home, about: str) -> Entry:

@@ -53,7 +53,7 @@ def show(board: SkillBoard) -> None:
         "Click a skill to open it.",
     ]
     if unlabelled:
-        notes.append(f"Point at the {unlabelled} that have no room for a name.")
+        notes.append("Point at a dot that has no room for its name.")
     if left_out := len(board.skills) - len(dots):
         notes.append(f"Not drawn, for want of a rating or a cost: {counted(left_out, 'skill')}.")
     st.caption(" ".join(notes))

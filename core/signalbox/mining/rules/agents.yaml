@@ -89,7 +89,6 @@ rules:
     match: '\AFile content \(.{1,30}\) exceeds maximum allowed'
     says: Agents try to read large files whole, which their tool refuses
     name: '{target}'
-    remedy: Search {names} or read with `offset` and `limit`; reading all at once is refused as too large.
     examples: [{tool: Read, run: src/all.ts, output: File content (31000 tokens) exceeds maximum allowed tokens (25000).}]
     counterexamples: [{run: ./upload, output: 'error: the body exceeds maximum allowed size'}]
 

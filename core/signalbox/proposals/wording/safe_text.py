@@ -91,6 +91,8 @@ def _escaped(piece: str) -> str:
 
 
 def visible(text: str) -> str:
+    if text.isascii() and text.isprintable():
+        return text
     needed = {match.start() for match in _SCRIPT_JOINER.finditer(text)}
     return "".join(
         char

@@ -72,6 +72,8 @@ class _Reader:
         self._events = self.transcript.events
         self._open: dict[str, tuple[Call, SkillStarted | None]] = {}
         self._stop_crashes: dict[str, Call] = {}
+        self._answered_early: dict[str, Call] = {}
+        self._seen: set[str] = set()
 
     def take(self, record: Record) -> None:
         # A fork gives each copied line a new id. The old one tells that it is the same event.
@@ -99,6 +101,9 @@ class _Reader:
         transcript.session_id = name_in(record.get("sessionId")) or transcript.session_id
         transcript.folder = transcript.folder or text_in(record.get("cwd"))
         uuid = text_in(record.get("uuid")) or stable_id(record.get("timestamp"), message)
+        if uuid in self._seen:  # A resumed session may write its earlier lines again.
+            return
+        self._seen.add(uuid)
         if kind == "user":
             self._from_user(record, message.get("content"), uuid)
         elif not record.get("isApiErrorMessage") and message.get("model") != "<synthetic>":
@@ -127,6 +132,10 @@ class _Reader:
         # Early versions of the Skill tool named the skill in `command`.
         skill = tool == "Skill" and _skill_name(given.get("skill") or given.get("command"))
         start = SkillStarted(call.key, at, skill) if skill else None
+        if early := self._answered_early.pop(call_id, None):
+            early.tool, early.kind, early.target, early.folder = tool, kind, target, folder
+            self._events += [start] if start and early.status is CallStatus.SUCCEEDED else []
+            return
         self._events += [call, start] if start else [call]
         self._open[call_id] = call, start
 
@@ -141,8 +150,9 @@ class _Reader:
     def _result(self, record: Record, result: Record, uuid: str) -> None:
         call_id, at = text_in(result.get("tool_use_id")), base.time_in(record)
         call, start = self._open.pop(call_id, (None, None))
-        if call is None:  # Its line was damaged, or compacted away.
+        if call is None:  # Its line was damaged or compacted away, or is yet to come.
             call = Call(call_id, "", at, "A tool", ToolKind.OTHER, "")
+            self._answered_early[call_id] = call
             self._events.append(call)
         call.key = f"{uuid}:{call_id}"
         call.subagent_id = name_in(record_in(record.get("toolUseResult")).get("agentId"))
