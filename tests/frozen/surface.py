@@ -1,6 +1,6 @@
-"""All that a program may be written against. `python -m tests.frozen.surface` pins today's.
+"""The names that the docs show. `python -m tests.frozen.surface` pins today's.
 
-Pin it once for each release, and never take a line out of the file.
+Pin it once for each release. Take a line out only with an upgrade step in CHANGELOG.md.
 """
 
 import inspect
