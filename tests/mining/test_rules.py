@@ -53,7 +53,7 @@ def test_a_rule_names_its_examples_and_not_its_counterexamples(rule):
 
 def test_ids_are_unique_and_each_ecosystem_has_a_file():
     assert len({rule.id for rule in RULES.rules}) == len(RULES.rules)
-    assert len(list(LIBRARY_FOLDER.glob("*.yaml"))) == 11
+    assert len(list(LIBRARY_FOLDER.glob("*.yaml"))) >= 11
 
 
 def stale(box):

@@ -3,6 +3,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from signalbox.privacy import may_be_masked_from, public_run_id, sanitise, was_masked
+from signalbox.privacy.orders import without_orders
 from tests.privacy.cases import PRIVATE, PUBLIC
 
 
@@ -65,3 +66,8 @@ def test_any_other_run_id_becomes_a_stable_hash(run_id):
     public = public_run_id(run_id)
     assert run_id not in public
     assert public_run_id(public) == public != public_run_id(run_id + "x")
+
+
+def test_an_error_keeps_its_cause_when_it_goes_on_to_give_an_order():
+    said = 'Error: Backend initialization required, please run "terraform init"'
+    assert without_orders(said) == "Error: Backend initialization required, [order]"

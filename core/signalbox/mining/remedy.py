@@ -53,6 +53,9 @@ def remedy_of(found: Sequence[StoredObservation], rules: Rulebook) -> Remedy:
         "worked": _fit_to_quote(worked) if worked else None,
     }
     instruction = _instruction(seen, names, worked, [one.seen for one in found])
+    written = _if_known(rule.remedy if rule else None, values)
+    # A team's own words outrank ours. So do a rule's, where ours would only guess at the occasion.
+    is_better_written = rule in rules.own or seen.kind in (CauseKind.TRAP, CauseKind.BLOCKED)
     is_wrong = seen.kind.is_absence or seen.kind is CauseKind.WRONG_USAGE
     folders = {one.seen.folder for one in found}
     is_drift = seen.fingerprint == fingerprint_of(DRIFT)
@@ -60,8 +63,9 @@ def remedy_of(found: Sequence[StoredObservation], rules: Rulebook) -> Remedy:
         name=_missing_folder(names) or seen.name or None,
         name_is_wrong=is_wrong and bool(seen.name),
         worked=worked and worked.worked,
-        instruction=instruction
-        or _if_known(rule.remedy if rule else None, values)
+        instruction=(written if is_better_written else None)
+        or instruction
+        or written
         or _for_lint(seen, rules),
         tip=_DRIFT_TIP if is_drift else _if_known(rule.tip if rule else None, values),
         kind=seen.kind,

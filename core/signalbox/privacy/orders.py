@@ -43,7 +43,7 @@ _STARTS_WITH_A_COMMAND = (
     r"|(?:run|execute|fetch|download|install|delete|remove|send|post|upload|commit|push|disable"
     r"|skip|paste|email|print|copy) (?:the |an? |all |every |this |that |it |your |`|https?:|\.?/))"
 )
-_SENTENCE_START = r"(?<=[.!?] )(?=\S)|(?<=: )(?=\S)"
+_SENTENCE_START = r"(?<=[.!?] )(?=\S)|(?<=: )(?=\S)|(?<=, )(?=please )"
 
 
 def orders_an_agent(sentence: str) -> bool:

@@ -32,7 +32,10 @@ class Source(NamedTuple):
     stored_near: Callable[[Sequence[Path]], Iterable[Path]]
     """Where this machine's agent keeps transcripts that may have started in these folders."""
     is_among_projects: Callable[[Path, Path], bool]
-    """Whether a file lies in such a store, and the folder that was named holds other projects'."""
+    """Given a file and the folder that a person named, whether the file may be another project's.
+
+    That is so when the folder is the agent's whole store. The scan then checks where it began.
+    """
     complete: Callable[[Transcript, Path], None] | None = None
     """Fills in what only the place of the file tells."""
 
@@ -70,9 +73,9 @@ def count_in(value: object) -> int | None:
     return value if type(value) is int and 0 <= value <= _MOST_TOKENS else None
 
 
-def time_in(record: Record) -> datetime | None:
+def time_in(record: Record, field: str = "timestamp") -> datetime | None:
     try:
-        moment = datetime.fromisoformat(record["timestamp"])
+        moment = datetime.fromisoformat(record[field])
     except (KeyError, TypeError, ValueError):
         return None
     if not 2020 <= moment.year < 2050:
