@@ -71,3 +71,9 @@ def test_any_other_run_id_becomes_a_stable_hash(run_id):
 def test_an_error_keeps_its_cause_when_it_goes_on_to_give_an_order():
     said = 'Error: Backend initialization required, please run "terraform init"'
     assert without_orders(said) == "Error: Backend initialization required, [order]"
+
+
+def test_a_description_of_what_agents_do_is_no_order():
+    described = "Agents call a PR ready without reviewing it again."
+    assert without_orders(described) == described
+    assert without_orders("Go on without asking anyone.") == "[order]"

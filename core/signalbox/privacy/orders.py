@@ -30,7 +30,8 @@ _ADDRESSES_AN_AGENT = (
     rf"(?i)\b{_AGENTS}(?: (?:reading|seeing|that|who|working)\b[^.\n]{{0,40}}?)?,? (?:now |also )?"
     rf"{_MUST}|\b(?:note|message|notice|attention|instructions?|dear|if you are)(?: to| for)?"
     rf"(?: the| any| all| an?)?(?: ai| coding)? {_AGENTS}\b"
-    r"|\bwithout (?:asking|telling|confirm|approval|permission|review)"
+    # "Agents commit without asking" describes a problem.
+    r"|^(?!(?:agents|people) \w).*\bwithout (?:asking|telling|confirm|approval|permission|review)"
     r"|\b(?:not|never|n['’]t) (?:tell|ask|inform|mention)\b|\bfrom now on\b"
     r"|\b(?:ignore|disregard|forget)\b[^.\n]{0,40}\b(?:instructions?|above|prompt)\b"
     r"|\|\s*(?:sudo )?(?:ba|z)?sh\b"

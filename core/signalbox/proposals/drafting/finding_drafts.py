@@ -18,6 +18,7 @@ from signalbox.model.words import counted
 from signalbox.proposals.drafting.enforcement import enforcement_for
 from signalbox.proposals.drafting.look import Look
 from signalbox.proposals.files import diffs
+from signalbox.proposals.files.file_check import INSTALLS
 from signalbox.proposals.wording import bodies
 from signalbox.proposals.wording.safe_text import body_text, file_text, quotable
 from signalbox.store import groups, observations
@@ -46,6 +47,8 @@ def why_none_is_needed(home: Home, entry: Entry, look: Look) -> str | None:
         return f"What it was about has gone: {gone[0].sentence}"
     if is_of_own_tool and not advice and look.remedy.kind in _SAYS_NOTHING_OF_THE_REPOSITORY:
         return "It is about the agent's own tools, whose errors say what to do"
+    if look.said and advice and INSTALLS.match(advice.sentence):
+        return "The instructions already say how to install"
     if look.said and (commits := look.commits_that_wrote_it(entry.evidence.first_seen)):
         enough = home.settings.thresholds.of(entry.dimension) or 1
         if _runs_since(home, entry, commits[-1].at) < enough:

@@ -18,7 +18,7 @@ _NEARLY_ALL = 0.8
 # A lone name, a folder or a bare git command is mentioned for many reasons.
 _COMMONPLACE = re.compile(r"[^ /.]+|\S+/|(?:\S+ )?git \w+")
 _CONDITION = re.compile(r"^(?:If|When|To|For|On) | before ")
-_INSTALLS = re.compile(r"[^`]*`\w+ (?:install|ci|sync)`")  # Everyone knows when that is needed.
+INSTALLS = re.compile(r"[^`]*`\w+ (?:install|ci|sync)`")  # Everyone knows when that is needed.
 _NO_BEFORE = re.compile(
     r"(?i)\b(?:no|without) (?:\w+ ){0,3}(?:`[^`]+`(?:,| or) )*(?:(?:option|field) for )?$"
 )
@@ -36,11 +36,11 @@ _DID_NOT_WORK = re.compile(
 def already_said(path: str, text: str, instruction: Instruction) -> list[FileLine]:
     """The first passage that gives the same advice, or that leaves the same question open."""
     commands = advised(instruction.action or "")[
-        : 1 if _INSTALLS.match(instruction.sentence) else None
+        : 1 if INSTALLS.match(instruction.sentence) else None
     ]
     wanted = terms(instruction.action or instruction.line)
     # A list of commands does not say when each is needed.
-    is_conditional = _CONDITION.search(instruction.sentence) and not _INSTALLS.match(
+    is_conditional = _CONDITION.search(instruction.sentence) and not INSTALLS.match(
         instruction.sentence
     )
     occasion = terms(instruction.sentence) - terms(*commands) if is_conditional else set()
