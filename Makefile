@@ -13,7 +13,7 @@ INSTALL := .venv/bin/python -m pip install --quiet $(PINS)
 # The default model runs on ONNX Runtime, so the demo can start without waiting for PyTorch.
 WITHOUT_TORCH := import tomllib; \
 	needs = tomllib.load(open("pyproject.toml", "rb"))["project"]["dependencies"]; \
-	print(*(need for need in needs if not need.startswith("sentence-transformers")))
+	print(*(need.replace(" ", "") for need in needs if not need.startswith("sentence-transformers")))
 
 .PHONY: demo install test test-slow lint bench pins
 
