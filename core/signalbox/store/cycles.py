@@ -86,8 +86,9 @@ def skills_arrived_since_last(db: Connection, dated_by: datetime) -> list[str]:
     """Return the skills named by signals that came since the last cycle and are dated by then."""
     last = select(func.max(cycles.c.finished_at)).scalar_subquery()
     query = select(signals.c.skill).where(signals.c.received_at > last, ~signals.c.own)
-    old = query.where(signals.c.occurred_at <= dated_by, signals.c.skill.is_not(None))
-    return list(db.scalars(old.distinct()))
+    # As a condition on rows, the date would have SQLite read all old signals by their index.
+    by_skill = query.where(signals.c.skill.is_not(None)).group_by(signals.c.skill)
+    return list(db.scalars(by_skill.having(func.min(signals.c.occurred_at) <= dated_by)))
 
 
 def finish(db: Connection, summary: CycleSummary, report: Report) -> None:
