@@ -1,3 +1,7 @@
+import pytest
+
+from tests.support.git_repository import Git
+from tests.support.signals import at
 from tests.support.transcripts import found_in, ran, write_sessions
 
 DENIED = "PreToolUse:Bash hook error: [./guard.sh]: Direct pushes with `git push` are not allowed."
@@ -24,3 +28,15 @@ def test_a_guard_is_asked_about_and_never_advised_against(box):
     assert "hooksPath" in pattern["bypass"]
     [question] = box.json("proposals", "list")
     assert (question["diff"], "The guard is meant" in question["body"]) == ("", True)
+
+
+@pytest.mark.parametrize(("hook", "drafts"), [("deny 'git push'", 1), ("deny 'rm'", 0)])
+def test_a_guard_is_the_teams_when_one_of_its_shared_hooks_names_the_call(box, hook, drafts):
+    git = Git(box.path)
+    git("init", "-b", "main")
+    git.commit({"AGENTS.md": "# Shop\n", ".claude/hooks/guard.sh": hook}, at=at(-9))
+    folder = write_sessions(box, *[[denied("git push")]] * 3)
+    for path in folder.iterdir():
+        path.write_text(path.read_text().replace('"/app"', '"/home/ada/shop"'))
+    box.json("scan", folder)
+    assert len(box.json("proposals", "list")) == drafts

@@ -152,3 +152,29 @@ def test_a_request_about_a_name_that_has_left_the_code_gets_no_draft(box):
     assert len(drafts_after(box, CLEAN)) == 1
     git.commit({"site.css": ".font-title {}"}, at=at(2))
     assert drafts_after(box, CLEAN) == []
+
+
+def test_old_runs_get_a_draft_once_a_model_is_there_to_check_it(box):
+    git = repository(box)
+    for number in range(10):
+        git.commit({f"src/{number}.ts": ""}, at=at(45))
+    assert drafts_after(box, *[STUMBLES] * 3) == []
+    [question] = box.json("judge", "questions", "--kind", "transcripts")
+    named = {"ids": ["g1"], "summary": "There is no lint script.", "fix": None}
+    answers = [{"question_id": question["question_id"], "problems": [named], "ordinary": []}]
+    box.json("judge", "answers", box.write("named.json", answers))
+    assert len(drafts_after(box, day=2)) == 1
+    [check] = box.json("judge", "questions", "--kind", "drafts")
+    assert "Since the last hit, 10 changes were merged" in check["prompt"]
+
+
+def test_a_script_at_the_top_does_not_end_its_absence_from_the_packages(box):
+    bare = {f"packages/{name}/package.json": json.dumps({"name": name}) for name in "ab"}
+    git = repository(box, bare)
+    missing = "ERR_PNPM_NO_SCRIPT  Missing script: check"
+    drafts_after(box, *([ran(f"pnpm --filter {x} run check", missing, True)] for x in "aba"))
+    assert not box.entry().stopped
+    mended = {path: json.dumps({"name": path[9], "scripts": {"check": "tsc"}}) for path in bare}
+    git.commit(mended, at=at(2))
+    drafts_after(box, day=3)
+    assert "has `check` now" in box.entry().stopped

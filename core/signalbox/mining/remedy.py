@@ -57,7 +57,6 @@ def remedy_of(found: Sequence[StoredObservation], rules: Rulebook) -> Remedy:
     # A team's own words outrank ours. So do a rule's, where ours would only guess at the occasion.
     is_better_written = rule in rules.own or seen.kind in (CauseKind.TRAP, CauseKind.BLOCKED)
     is_wrong = seen.kind.is_absence or seen.kind is CauseKind.WRONG_USAGE
-    folders = {one.seen.folder for one in found}
     is_drift = seen.fingerprint == fingerprint_of(DRIFT)
     return Remedy(
         name=_missing_folder(names) or seen.name or None,
@@ -74,7 +73,7 @@ def remedy_of(found: Sequence[StoredObservation], rules: Rulebook) -> Remedy:
         forms=tuple(
             form for form, _ in Counter(o.seen.form for o in found).most_common(10) if form
         ),
-        folder=folders.pop() if len(folders) == 1 else "",
+        folders=tuple(sorted({one.seen.folder for one in found})),
         is_personal=_is_personal(found, rule, worked),
         is_of_one_person=len({one.seen.machine for one in found} - {""}) == 1,
         way=worked and worked.way,

@@ -203,8 +203,8 @@ class Remedy(Value):
     """All that it has been about, the commonest first."""
     forms: tuple[str, ...] = ()
     """The commands that met it, without their arguments."""
-    folder: str = ""
-    """The one folder below the repository's top in which it was always met, if there is one."""
+    folders: tuple[str, ...] = ()
+    """The folders or packages in which it was met. The repository's top is the empty one."""
     is_personal: bool = False
     """Whether it rests on one person's shell, programs or plugins, and nobody else has met it."""
     is_of_one_person: bool = False
@@ -212,6 +212,11 @@ class Remedy(Value):
     way: Way | None = None
     chances: tuple[str, ...] = ()
     """A run that used one of these marks could have hit it. Without any, every run could."""
+
+    @property
+    def folder(self) -> str:
+        """The one folder below the repository's top in which it was always met, if there is one."""
+        return self.folders[0] if len(self.folders) == 1 else ""
 
 
 def mark_of(form_or_path: str) -> str:

@@ -46,10 +46,10 @@ def cause_check(tree: Tree, remedy: Remedy) -> CauseCheck | None:
     if not name or name.startswith(("/", "~", "$", "..")):
         return None
     if remedy.kind is CauseKind.NO_SUCH_SCRIPT and remedy.forms:
-        runner = remedy.forms[0].partition(" ")[0]
+        runner, folders = remedy.forms[0].partition(" ")[0], remedy.folders or ("",)
         return CauseCheck(
-            manifests.manifests_for(tree, runner, remedy.folder),
-            lambda at: name in (manifests.scripts_of(at, runner, remedy.folder) or ()),
+            [path for each in folders for path in manifests.manifests_for(tree, runner, each)],
+            lambda at: all(name in (manifests.scripts_of(at, runner, f) or ()) for f in folders),
             f"The repository has {spans} now",
         )
     if remedy.kind is CauseKind.NO_SUCH_PATH:
@@ -133,4 +133,9 @@ def may_have_hook(tree: Tree, remedy: Remedy) -> bool:
         return True
     if remedy.kind is CauseKind.HOOK_CRASH:
         return (remedy.name or '"hooks"') in settings
+    # A team may share its hooks, and leave it to each person to turn them on.
+    names_it = re.compile(rf"(?<![\w-]){re.escape(remedy.name or '')}(?![\w-])".encode())
+    shared = (tree.read(path) or b"" for path in hooks_in(tree) if path.startswith(".claude/hook"))
+    if remedy.name and any(map(names_it.search, shared)):
+        return True
     return "PreToolUse" in settings or '"deny"' in settings or '"enabledPlugins"' in settings

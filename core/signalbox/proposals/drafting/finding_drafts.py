@@ -38,7 +38,7 @@ def why_none_is_needed(home: Home, entry: Entry, look: Look) -> str | None:
         return f"The problem has stopped: {entry.stopped}"
     if look.is_personal:
         return "It rests on one person's machine, so it is advice for them"
-    if look.is_outdated and not _was_confirmed(home, entry):
+    if look.is_outdated and not _has_a_reader(home, entry):
         return "Its few runs are too old to say what is true of the repository today"
     advice, forms = look.instruction, look.remedy.forms
     gone = look.gone_from(advice.sentence) if advice else []
@@ -161,10 +161,11 @@ def _open_question(look: Look, *, can_answer: bool) -> str:
     return bodies.fix_by_issue(look.case, None)
 
 
-def _was_confirmed(home: Home, entry: Entry) -> bool:
+def _has_a_reader(home: Home, entry: Entry) -> bool:
+    """Whether a person confirmed it, or a model named it and so can check it against the files."""
     with home.store.read() as db:
         known = groups.get(db, [entry.group_id or ""]).values()
-    return any(group.settled_by is Tier.PERSON for group in known)
+    return any(group.settled_by in (Tier.PERSON, Tier.JUDGE) for group in known)
 
 
 def _runs_since(home: Home, entry: Entry, moment: datetime) -> int:

@@ -18,18 +18,22 @@ AI agents keep hitting one problem in a repository. Edit the instructions that t
 the next agent avoids it, or decline. The maintainer should want to merge your edit unchanged.
 
 Decline, with no edits, for the first of these reasons that holds:
-- contradicted: a rule in any file shown, a guide or command included, says otherwise or causes \
-the problem. Give that `line`, and in `explanation` what to decide. Never overturn it.
-- already-said: a loaded file says it, in any words, and the evidence shows agents breaking it. \
+- false-today: the facts or the files show that the problem or its remedy no longer holds; or \
+hundreds of changes were merged since the last hit, and nothing shown confirms that it still does.
+- personal: it rests on one person's shell, programs, plugins or taste.
+- not-worth-it: advice that would fit any repository, about a language, the shell, git or the \
+agent's own tools; a cheap slip in a few runs; what the command or skill that does this work says \
+already; or people merely saying what happens next. What ten runs or more have hit is worth one \
+line, however clear its error, when these files lead agents into it or leave out the step that \
+avoids it.
+- contradicted: a rule in any file shown, a guide or command included, says otherwise for the same \
+occasion. A rule for another mode or task does not. Give that `line`, and in `explanation` \
+what to decide. Never overturn it.
+- already-said: a loaded file says it, in any words. A command in a list is not yet a rule. \
 Give that `line`, and in `explanation` one concrete enforcement (a hook, script, permission rule \
 or CI check) that the repository lacks, and the file that it goes in.
-- false-today: the facts or the files show that the problem or its remedy no longer holds.
-- personal: it rests on one person's shell, programs, plugins or taste.
 - no-remedy: it matters, but no sentence is the cure: a script, setting or hook should change, or \
 the evidence shows no remedy. In `explanation`, say what to mend or decide.
-- not-worth-it: general knowledge of a language, the shell, git or the agent's own tools; what the \
-error message makes clear at once; a cheap slip; what the command or skill that does this work \
-says already, or a hook enforces; or people merely saying what happens next.
 
 Otherwise write an instruction: when this, do that. Maintainers merge what is particular to their \
 repository: its commands, layout, process, or a convention that people keep having to repeat.
@@ -37,8 +41,8 @@ repository: its commands, layout, process, or a convention that people keep havi
 - Use only commands, flags, paths and names that the evidence, the facts or the files have, in \
 single backticks, with `<name>` for a part that varies. Claim no cause that is not shown. Add no \
 HTML, link, code block, person or masked value, and advise no way around a check.
-- What only a guide says gets one line that tells when to read that guide. Do not restate what it \
-requires: you see only parts of it, and it may have exceptions.
+- What only a guide says gets one line that names the guide. State the rule there if it is short \
+and has no exceptions. Otherwise tell when to read the guide, of which you see only parts.
 - Choose the editable file and the section where a reader would look, in the file's own style. Not \
 in a list of something else, a tagged or generated block, or the front matter.
 - Give a whole neighbouring line, without its number, as `old`, and that line with your text as \
