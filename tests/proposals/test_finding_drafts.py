@@ -178,3 +178,18 @@ def test_a_script_at_the_top_does_not_end_its_absence_from_the_packages(box):
     git.commit(mended, at=at(2))
     drafts_after(box, day=3)
     assert "has `check` now" in box.entry().stopped
+
+
+def test_a_cheap_slip_gets_no_line_while_it_is_rare(box):
+    repository(box)
+    write_sessions(box, *[STUMBLES] * 3, day=1)
+    assert (drafts_after(box, *[[ran("cat README.md")]] * 80, day=2), len(box.entries())) == ([], 1)
+    assert len(drafts_after(box, STUMBLES, day=3)) == 1
+
+
+def test_an_instruction_file_is_found_whatever_its_case(box):
+    git = Git(box.path)
+    git("init", "-b", "main")
+    git.commit({".claude/claude.md": "# Shop\n", **SCRIPTS}, at=at(-9))
+    [draft] = drafts_after(box, *[STUMBLES] * 3)
+    assert draft["files"] == [".claude/claude.md"]

@@ -47,6 +47,11 @@ def drop_run(db: Connection, workspace: str, run_id: str) -> None:
     state.put(db, UNSETTLED, "yes")
 
 
+def count_since(db: Connection, moment: datetime) -> int:
+    """Return how many runs went on until that moment or later."""
+    return db.scalar(select(func.count()).where(observed_runs.c.last_at >= moment)) or 0
+
+
 def tallies(db: Connection, workspace: str, run_ids: Iterable[str]) -> list[Tally]:
     r = observed_runs.c
     query = select(r.run_id, r.agent, r.calls, r.failed).where(r.workspace == workspace)

@@ -37,6 +37,9 @@ rules:
       exhaustive switch-exhaustiveness-check: List every member of an enum in a `switch` on it
       noctx: Use the forms that take a context, such as `exec.CommandContext`
       usetesting: In tests, use `t.Chdir`, `t.Setenv` and `t.TempDir` in place of those in `os`
+      nilerr: After `if err != nil`, return the error and not `nil`
+      ireturn: Return concrete types, not interfaces
+      unused: When a change removes the last use of a function, field or constant, delete it too
       paralleltest: Call `t.Parallel()` in every test and subtest
       thelper: Start every test helper with `t.Helper()`
     examples:

@@ -21,11 +21,17 @@ from signalbox.proposals.files import diffs
 from signalbox.proposals.files.file_check import INSTALLS
 from signalbox.proposals.wording import bodies
 from signalbox.proposals.wording.safe_text import body_text, file_text, quotable
-from signalbox.store import groups, observations
+from signalbox.store import groups, observations, observed_runs
 
 _AGENTS_OWN_TOOL = re.compile(r"(?:[A-Z][a-z]+)+")
 _SAYS_NOTHING_OF_THE_REPOSITORY = (CauseKind.OTHER, CauseKind.TRAP, CauseKind.WRONG_USAGE)
 _ABOUT_WHAT_IT_NAMES = (CauseKind.NO_SUCH_PATH, CauseKind.CORRECTION)
+# Their errors say what is wrong, so each costs a call or two, while a line costs every run.
+_SLIPS = (
+    *(CauseKind.LINT_RULE, CauseKind.FORMAT, CauseKind.TRAP, CauseKind.WRONG_COMMAND),
+    *(CauseKind.NO_SUCH_PATH, CauseKind.NO_SUCH_SCRIPT, CauseKind.WRONG_USAGE),
+)
+_RARE_SHARE, _NEVER_RARE = 0.04, 10
 _TRUE_OF_ONE_FOLDER = (
     *(CauseKind.NO_SUCH_SCRIPT, CauseKind.NO_SUCH_PROGRAM),
     *(CauseKind.WRONG_COMMAND, CauseKind.FORMAT),
@@ -40,6 +46,8 @@ def why_none_is_needed(home: Home, entry: Entry, look: Look) -> str | None:
         return "It rests on one person's machine, so it is advice for them"
     if look.is_outdated and not _has_a_reader(home, entry):
         return "Its few runs are too old to say what is true of the repository today"
+    if look.remedy.kind in _SLIPS and _is_rare(home, entry):
+        return "It is a cheap slip, and too rare for a line that every run would have to read"
     advice, forms = look.instruction, look.remedy.forms
     gone = look.gone_from(advice.sentence) if advice else []
     is_of_own_tool = bool(forms) and all(map(_AGENTS_OWN_TOOL.fullmatch, forms))
@@ -156,9 +164,18 @@ def _open_question(look: Look, *, can_answer: bool) -> str:
         return f"The guard is meant, and agents keep running into it. {bodies.ASKS_FOR_A_LINE}"
     if look.remedy.kind is CauseKind.HOOK_CRASH:
         return "Mend the hook. While it crashes, whatever it should check or record is not done."
+    if look.remedy.kind is CauseKind.LINT_RULE and can_answer:
+        choice = "Relax the rule where it does not help, or tell agents how to meet it."
+        return f"{choice} {bodies.ASKS_FOR_A_LINE}"
     if can_answer:
         return f"Those runs agree on no remedy. {bodies.ASKS_FOR_A_LINE}"
     return bodies.fix_by_issue(look.case, None)
+
+
+def _is_rare(home: Home, entry: Entry) -> bool:
+    with home.store.read() as db:
+        runs = observed_runs.count_since(db, entry.evidence.first_seen)
+    return entry.evidence.signal_count < min(_NEVER_RARE, _RARE_SHARE * runs)
 
 
 def _has_a_reader(home: Home, entry: Entry) -> bool:

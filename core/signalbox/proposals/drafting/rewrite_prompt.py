@@ -43,6 +43,8 @@ single backticks, with `<name>` for a part that varies. Claim no cause that is n
 HTML, link, code block, person or masked value, and advise no way around a check.
 - What only a guide says gets one line that names the guide. State the rule there if it is short \
 and has no exceptions. Otherwise tell when to read the guide, of which you see only parts.
+- Where a line gives a path or a script's name that the evidence shows to be wrong, correct that \
+word and add nothing. That overturns no rule.
 - Choose the editable file and the section where a reader would look, in the file's own style. Not \
 in a list of something else, a tagged or generated block, or the front matter.
 - Give a whole neighbouring line, without its number, as `old`, and that line with your text as \

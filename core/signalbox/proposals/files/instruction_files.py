@@ -98,9 +98,17 @@ def _read_by(tree: Tree, agent: str, folder: str) -> list[str] | None:
 
 def _existing(tree: Tree, names: Iterable[str], folder: str) -> list[str]:
     """A link counts as the Markdown page that it names."""
-    paths = places(tree, (posixpath.join(folder, name) for name in names))
+    wanted = places(tree, (posixpath.join(folder, name) for name in names))
+    paths = (_as_spelled(tree, path) for path in wanted)
     real = (page if (page := tree.link_target(p) or "").endswith(".md") else p for p in paths)
     return [path for path in dict.fromkeys(real) if tree.is_file(path)]
+
+
+def _as_spelled(tree: Tree, path: str) -> str:
+    """On macOS and Windows, an agent that looks for CLAUDE.md finds claude.md too."""
+    folder, name = posixpath.split(path)
+    alike = [each for each in tree.names(folder) if each.casefold() == name.casefold()]
+    return posixpath.join(folder, alike[0]) if alike and name not in alike else path
 
 
 def _editable(tree: Tree, paths: list[str]) -> list[str]:
