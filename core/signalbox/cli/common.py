@@ -101,19 +101,23 @@ def progress_bar() -> Iterator[Progress]:
     from rich import progress
 
     columns = (progress.SpinnerColumn(), "{task.description}", progress.BarColumn())
-    with progress.Progress(
+    bar = progress.Progress(
         *columns, progress.MofNCompleteColumn(), console=_console(stderr=True), transient=True
-    ) as bar:
-        stages: dict[str, progress.TaskID] = {}
+    )
+    stages: dict[str, progress.TaskID] = {}
 
-        def report(stage: str, done: int, total: int | None) -> None:
-            if stage not in stages:
-                for finished in stages.values():
-                    bar.update(finished, visible=False)
-                stages[stage] = bar.add_task(stage, total=total)
-            bar.update(stages[stage], completed=done, total=total, visible=True)
+    def report(stage: str, done: int, total: int | None) -> None:
+        if stage not in stages:
+            bar.start()  # No sooner, since its thread would keep a scan from forking its workers.
+            for finished in stages.values():
+                bar.update(finished, visible=False)
+            stages[stage] = bar.add_task(stage, total=total)
+        bar.update(stages[stage], completed=done, total=total, visible=True)
 
+    try:
         yield report
+    finally:
+        bar.stop()
 
 
 def _plain(text: str) -> str:

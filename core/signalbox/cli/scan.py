@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import os
 import sys
 from contextlib import closing
 from datetime import datetime
@@ -25,6 +26,7 @@ if TYPE_CHECKING:
     from signalbox.model.scan import ScanResult
 
 app = typer.Typer()
+_WORKERS = min(os.cpu_count() or 1, 4)  # Each holds a whole session in memory.
 
 
 @app.command()
@@ -38,6 +40,9 @@ def scan(
         datetime | None, time_option("--since", help="Leave out sessions that ended before this.")
     ] = None,
     everything: Annotated[bool, typer.Option("--all", help="Print every problem.")] = False,
+    workers: Annotated[
+        int, typer.Option(min=1, max=32, help="The most processes that read transcripts at once.")
+    ] = _WORKERS,
     as_json: Json = False,
 ) -> None:
     """Find what agents keep hitting in their transcripts, and draft the fixes."""
@@ -58,6 +63,7 @@ def scan(
                 workspace=workspace,
                 since=since,
                 progress=progress,
+                workers=workers,
                 on_failures=None if as_json else printer.print_changes,
             )
         show(result, as_json, printer.print_rest)

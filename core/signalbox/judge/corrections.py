@@ -7,8 +7,6 @@ from datetime import datetime
 from pydantic import TypeAdapter, ValidationError
 
 from signalbox.grouping import splitting
-from signalbox.grouping.descriptions import cohesion
-from signalbox.grouping.place_notes import stored_vectors
 from signalbox.home import Home
 from signalbox.model.correction import Correction
 from signalbox.model.decision import Decision
@@ -108,6 +106,10 @@ def following_runs(db: Connection, group_ids: Collection[str]) -> Iterator[None]
 def cohesion_of(home: Home, notes: Sequence[Placement]) -> float | None:
     if len(notes) == 1:
         return 1.0
+    # These import NumPy, which a scan with nothing new does without.
+    from signalbox.grouping.descriptions import cohesion
+    from signalbox.grouping.place_notes import stored_vectors
+
     return cohesion(stored_vectors(home, [note.text for note in notes[:_COHESION_SAMPLE]])[1])
 
 

@@ -99,5 +99,4 @@ def _look_again(home: Home, progress: Progress) -> list[str]:
 
 
 def _warnings(done: Indexed) -> list[str]:
-    unread = (f"{one.source} was not read: {one.reason}." for one in done.unread)
-    return [*unread, *done.warnings]
+    return [f"{one.source} was not read: {one.reason}." for one in done.unread]

@@ -4,19 +4,15 @@ A file that has changed is read whole, since what worked and what a skill cost c
 after a call. Everything in it has a lasting id, so nothing is stored twice.
 """
 
-import os
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, field
-from datetime import UTC, datetime
+from datetime import datetime
 from pathlib import Path
-from typing import NamedTuple
 
 from signalbox.agent.lookup.items import HISTORY
 from signalbox.agent.write_signal import forward
 from signalbox.home import Home
-from signalbox.mining.findings import Setting
-from signalbox.mining.rules import Rulebook, rules_of
-from signalbox.mining.runs import mine_run
+from signalbox.mining.rules import rules_of
 from signalbox.mining.storing import store_runs
 from signalbox.model.base import stable_id
 from signalbox.model.intake import Rejected
@@ -25,20 +21,17 @@ from signalbox.model.performance import SkillRun
 from signalbox.model.progress import Progress, silent
 from signalbox.model.recall import NewItem
 from signalbox.model.time import now
-from signalbox.paths.worktrees import checkout_top
 from signalbox.recall.names import storable
+from signalbox.scan.file_reader import FileReader, Taken
+from signalbox.scan.workers import mapped
 from signalbox.skills.log import record_observed
 from signalbox.store import Connection, items, transcripts
 from signalbox.store.transcripts import TranscriptMark
-from signalbox.transcripts import files
-from signalbox.transcripts.files import parent_of, stamp_of, subagents_of
-from signalbox.transcripts.gaps import gap_in
-from signalbox.transcripts.sessions import Lineage, Session, read_session
-from signalbox.transcripts.skill_runs import SkillUse, skill_uses_of
-from signalbox.transcripts.sources.base import UnknownFormatError
-from signalbox.transcripts.turns import masked, turns_of
+from signalbox.transcripts.files import parent_of
+from signalbox.transcripts.sessions import Lineage
 
 _ROWS_AT_ONCE = 1_000
+_FILES_FOR_A_WORKER = 40  # Fewer are read sooner than a process starts.
 
 
 @dataclass
@@ -54,17 +47,6 @@ class Indexed:
     unread: list[Rejected] = field(default_factory=list)
     gaps: list[str] = field(default_factory=list)
     """One for each transcript that was understood only in part."""
-    warnings: list[str] = field(default_factory=list)
-
-
-class _Taken(NamedTuple):
-    """What one session holds, worked out before the transaction that stores it."""
-
-    mark: TranscriptMark
-    run: ObservedRun | None
-    skill_runs: dict[str, SkillRun]
-    turns: list[NewItem]
-    is_subagent: bool
 
 
 def index_files(
@@ -75,37 +57,32 @@ def index_files(
     *,
     with_turns: bool = True,
     since: datetime | None = None,
+    workers: int = 1,
 ) -> Indexed:
     """Without `with_turns`, they stay owed, and whoever next finishes indexing adds them."""
     done, batch, rows = Indexed(), [], 0
     marks, rules = _bookmarks(home, paths, workspace), rules_of(home.path)
-    lineage = Lineage(list(marks))
-    for number, (path, mark) in enumerate(marks.items()):
-        progress("Reading transcripts", number, len(marks))
-        try:
-            taken = _take(path, mark, rules, lineage, with_turns, since)
-        except Exception as error:  # No format is stable, and one file must not stop the rest.
-            done.unread.append(Rejected(source=storable(str(path)), reason=_why_unread(error)))
-            continue
-        latest = taken.mark if taken else mark
-        done.run_ids.update(filter(None, [latest.run_id]))
-        done.gaps += filter(None, [latest.gap])
-        if taken:
-            batch.append(taken)
-            rows += 1 + len(taken.turns) + (len(taken.run.observations) if taken.run else 0)
-        if rows >= _ROWS_AT_ONCE:
-            _store(home, batch, done)
-            batch, rows = [], 0
+    reader = FileReader(rules, Lineage(list(marks)), with_turns, since)
+    unmined = sum(not (mark.mined or "").endswith(rules.digest) for mark in marks.values())
+    workers = min(workers, unmined // _FILES_FOR_A_WORKER)
+    with mapped(reader.read, list(marks.items()), workers) as results:
+        for number, (mark, taken) in enumerate(zip(marks.values(), results, strict=True), 1):
+            progress("Reading transcripts", number, len(marks))
+            if isinstance(taken, Rejected):
+                done.unread.append(taken)
+                continue
+            latest = taken.mark if taken else mark
+            done.run_ids.update(filter(None, [latest.run_id]))
+            done.gaps += filter(None, [latest.gap])
+            if taken:
+                batch.append(taken)
+                rows += 1 + len(taken.turns) + (len(taken.run.observations) if taken.run else 0)
+            if rows >= _ROWS_AT_ONCE:
+                _store(home, batch, done)
+                batch, rows = [], 0
     if batch:
         _store(home, batch, done)
     return done
-
-
-def _why_unread(error: Exception) -> str:
-    if isinstance(error, UnknownFormatError):
-        return str(error)
-    cause = error.strerror if isinstance(error, OSError) else f"{type(error).__name__}: {error}"
-    return masked(storable(f"it cannot be read: {cause}"), 300)
 
 
 def _bookmarks(home: Home, paths: Sequence[Path], workspace: str) -> dict[Path, TranscriptMark]:
@@ -123,85 +100,7 @@ def _bookmarks(home: Home, paths: Sequence[Path], workspace: str) -> dict[Path, 
     }
 
 
-def _take(
-    path: Path,
-    mark: TranscriptMark,
-    rules: Rulebook,
-    lineage: Lineage,
-    with_turns: bool,
-    since: datetime | None,
-) -> _Taken | None:
-    subagents = subagents_of(path)
-    stamp = stamp_of([path, *subagents])
-    mined = f"{stamp} {rules.digest}"
-    to_mine, to_index = mark.mined != mined, with_turns and mark.stamp != stamp
-    if mark.forgotten or not (to_mine or to_index):
-        return None
-    modified = datetime.fromtimestamp(files.modified(path), UTC)
-    if not (session := read_session(path, subagents)):
-        return None
-    if since and max(session.main.times, default=modified) < since:
-        return None
-    lineage.settle(session.main)
-    run, skill_runs = _mined(session, mark, rules, modified) if to_mine else (None, {})
-    turns = list(_turns(session, mark, modified)) if to_index else []
-    run_id = session.run_id if any(part.events for part in session.parts.values()) else None
-    mark = mark._replace(
-        stamp=stamp if with_turns else mark.stamp,
-        mined=mined,
-        run_id=run_id,
-        indexed_at=now(),
-        gap=gap_in(session.main),
-    )
-    return _Taken(mark, run if run_id else None, skill_runs, turns, session.main.is_subagent)
-
-
-def _mined(
-    session: Session, mark: TranscriptMark, rules: Rulebook, modified: datetime
-) -> tuple[ObservedRun, dict[str, SkillRun]]:
-    parts = list(session.parts.values())
-    uses = [use for part in parts for use in skill_uses_of(part.events, session.delegated)]
-    skills = {key: use.skill.lower() for use in uses for key in use.calls}
-    start = session.main.folder
-    setting = Setting(
-        rules, checkout_top(start) if os.path.isdir(start) else start, skills, modified
-    )
-    run = mine_run(parts, setting, run_id=session.run_id, workspace=mark.workspace)
-    logged = {use.start.event_id: _logged(use, run, modified) for use in uses}
-    return run.but(
-        part_id=stable_id(session.path.stem)
-    ) if session.main.is_subagent else run, logged
-
-
-def _logged(use: SkillUse, run: ObservedRun, modified: datetime) -> SkillRun:
-    tokens = use.tokens
-    return SkillRun(
-        skill_name=use.skill,
-        timestamp=use.start.at or modified,
-        token_cost=tokens.cost if tokens else None,
-        uncached_tokens=tokens.input + tokens.output if tokens else None,
-        failed_calls=use.failed_calls,
-        stepped_in=use.stepped_in,
-        cache_creation_tokens=tokens.cache_creation if tokens else None,
-        cache_read_tokens=tokens.cache_read if tokens else None,
-        duration_seconds=use.seconds,
-        project=run.workspace[:200],
-        session_id=run.session_id,
-    )
-
-
-def _turns(session: Session, mark: TranscriptMark, modified: datetime) -> Iterator[NewItem]:
-    for path, part in session.parts.items():
-        name = part.session_id or path.stem
-        source = (
-            f"session {name}/{path.stem}" if path.stem.startswith("agent-") else f"session {name}"
-        )
-        for start, text in turns_of(part.events):
-            item_id = stable_id(mark.workspace, start.event_id, length=24)
-            yield NewItem(item_id, text, storable(source), start.at or modified, mark.transcript_id)
-
-
-def _store(home: Home, batch: Sequence[_Taken], done: Indexed) -> None:
+def _store(home: Home, batch: Sequence[Taken], done: Indexed) -> None:
     """The bookmarks move in the transaction that stores what they passed."""
     with home.store.write() as db:
         now_stored = transcripts.bookmarks(db, [taken.mark.transcript_id for taken in batch])
@@ -222,7 +121,7 @@ def _store(home: Home, batch: Sequence[_Taken], done: Indexed) -> None:
     done.skill_runs += len(skill_runs)
 
 
-def _own_turns(db: Connection, taken: _Taken) -> list[NewItem]:
+def _own_turns(db: Connection, taken: Taken) -> list[NewItem]:
     """A subagent's file may begin with a copy of its session, less the questions."""
     if not taken.is_subagent:
         return taken.turns

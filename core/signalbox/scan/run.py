@@ -36,16 +36,22 @@ def scan(
     since: datetime | None = None,
     progress: Progress = silent,
     on_failures: Callable[[ScanResult], None] | None = None,
+    workers: int = 1,
 ) -> ScanResult:
-    """`on_failures` gets the result before people's requests are grouped, which takes longer."""
+    """`on_failures` gets the result before people's requests are grouped, which takes longer.
+
+    Several `workers` are processes, so the caller's script needs a `__main__` guard.
+    """
     workspace = workspace_of(home, workspace)
     with indexing_lock(home):
-        read = index_files(home, found.paths, workspace, progress, with_turns=False, since=since)
+        read = index_files(
+            home, found.paths, workspace, progress, with_turns=False, since=since, workers=workers
+        )
     with home.store.lock("cycle"):
         now = time.now()
         judge = _Judge(home, now, progress)
         progress("Looking for what recurs", 0, None)
-        warnings = [*read.warnings, *read_registry(home), *regroup(home), *read_back(home, now)]
+        warnings = [*read_registry(home), *regroup(home), *read_back(home, now)]
         judge.ask_about_transcripts()
         warnings += _raise_and_draft(home, now, judge)
         result = _result(home, read, workspace, since).but(left_out=found.left_out)

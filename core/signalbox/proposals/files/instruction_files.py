@@ -3,6 +3,7 @@
 import posixpath
 import re
 from collections.abc import Iterable, Iterator
+from functools import lru_cache
 
 from signalbox.proposals.files.protected import source_of_generated
 from signalbox.proposals.files.skill_files import places
@@ -19,6 +20,7 @@ _CODE = re.compile(r"(?s)```.*?```|`[^`\n]*`")
 _IMPORT = re.compile(r"(?<!\S)@(\S+?)[.,;]?(?!\S)")
 _GUIDE = re.compile(r"(?<![\w:/.-])[\w./-]+\.mdx?\b")
 _MOST_FILES = 40
+_decoded = lru_cache(maxsize=256)(decode_text)  # Every draft reads the same files.
 
 
 def files_for(tree: Tree, agents: Iterable[str], settings: Drafts, folder: str = "") -> list[str]:
@@ -62,7 +64,7 @@ def loaded_when_used(tree: Tree) -> list[str]:
 
 
 def text_of(tree: Tree, path: str) -> str:
-    return decode_text(tree.read(path) or b"")
+    return _decoded(tree.read(path) or b"")
 
 
 def _guides_in(tree: Tree, path: str) -> Iterator[str]:

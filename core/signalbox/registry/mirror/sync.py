@@ -177,7 +177,8 @@ def _write(home: Home, tasks: list[outbox.Task]) -> None:
     planned = []
     for entry in queued:
         name = folder.file_name(entry)
-        state, on_disk = states.get(name), folder.read_text(home.registry_folder / name)
+        state = states.get(name)
+        on_disk = folder.read_text(home.registry_folder / name, state.written if state else None)
         # A file that is not ours is written once it has been taken in, or settled.
         if on_disk is None or _is_ours(on_disk, state):
             planned.append(FileState(name, on_disk, folder.text_of(home, entry, on_disk)))
