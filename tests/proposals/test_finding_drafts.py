@@ -193,3 +193,63 @@ def test_an_instruction_file_is_found_whatever_its_case(box):
     git.commit({".claude/claude.md": "# Shop\n", **SCRIPTS}, at=at(-9))
     [draft] = drafts_after(box, *[STUMBLES] * 3)
     assert draft["files"] == [".claude/claude.md"]
+
+
+def test_a_script_that_only_the_top_has_is_not_said_to_be_missing(box):
+    repository(box, {f"packages/{x}/package.json": json.dumps({"name": x}) for x in "ab"})
+    missing = "ERR_PNPM_NO_SCRIPT  Missing script: check"
+    sessions = (
+        [ran(f"pnpm --filter {x} run check", missing, True), ran("npx tsc --noEmit")] for x in "aba"
+    )
+    [draft] = drafts_after(box, *sessions)
+    assert draft["guidance"].startswith("Run `pnpm run check` from the repository root")
+
+
+UNCHECKED = [ran("make lint", "a.go:1:2: error is not wrapped (wrapcheck)", failed=True)]
+
+
+def test_a_lint_rule_goes_with_the_code_style(box):
+    text = "# Shop\n\n## Code style\n\n- Be brief.\n\n## Error pages\n\nPackages wrap errors.\n"
+    repository(box, {"AGENTS.md": text})
+    [draft] = drafts_after(box, *[UNCHECKED] * 3)
+    assert " - Be brief.\n+- Wrap errors" in draft["diff"]
+
+
+@pytest.mark.parametrize(
+    ("path", "on", "off", "output"),
+    [
+        (".golangci.yaml", "linters: {enable: [dupl]}", "linters: {}", "a.go:1:2: twice (dupl)"),
+        (
+            ".golangci.yml",
+            "linters: {default: all}",
+            "linters: {default: all, disable: [dupl]}",
+            "a.go:1:2: twice (dupl)",
+        ),
+        ("ruff.toml", 'ignore = ["E402"]', 'ignore = [\n"E501"]', "a.py:2:1: E501 too long"),
+        (".markdownlint.json", "{}", '{"MD040": false}', "a.md:3 MD040/fenced-code-language No"),
+    ],
+)
+def test_turning_a_lint_rule_off_is_the_teams_own_fix(box, path, on, off, output):
+    git = repository(box, {path: on})
+    assert len(drafts_after(box, *[[ran("make lint", output, failed=True)]] * 3)) == 1
+    git.commit({path: off}, at=at(2))
+    assert drafts_after(box, day=3) == []
+    assert box.entry().resolution.commit == git("rev-parse", "HEAD")
+
+
+def test_a_map_of_the_folders_that_misleads_is_shown_and_not_contradicted(box):
+    files = {"AGENTS.md": "# Shop\n\n## In `cmd/`\n\n- `cli/verbs`: commands\n", "cmd/cli/a.go": ""}
+    repository(box, files)
+    missing = ran("/app/cmd/cli/verbs/a.go", "File does not exist.", True, "Read")
+    listing = ran("ls cmd/cli/verbs", "ls: cmd/cli/verbs: No such file or directory", True)
+    found = ran("/app/cmd/cli/a.go", tool="Read")
+    [question] = drafts_after(box, *[[listing, missing, found]] * 3)
+    assert (question["diff"], question["contradicted"][0]["number"]) == ("", 5)
+
+
+def test_a_model_is_told_when_the_team_took_the_remedy_out(box):
+    git = repository(box, {"AGENTS.md": RULE})
+    git.commit({"AGENTS.md": "# Shop\n"}, at=at(2))
+    drafts_after(box, *[STUMBLES] * 3)
+    [question] = box.json("judge", "questions", "--kind", "drafts")
+    assert "the team took `npm run check` out" in question["prompt"]

@@ -44,6 +44,7 @@ _PLAIN_WORDS = frozenset(
     an and to of in on at be is are was were with while for not test tests suite run running check
     checks expected expect received actual got want equal assert assertion assertionerror true false
     null undefined none tobe toequal traceback trace too many emitted code npm above see details
+    all any every something went wrong
     """.split()
 )
 _TEST_REPORT = re.compile(

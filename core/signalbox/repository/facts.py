@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from signalbox.model.observation import CauseKind, Remedy
 from signalbox.model.words import listed
-from signalbox.repository import manifests
+from signalbox.repository import lint_settings, manifests
 from signalbox.repository.checkout import Checkout
 from signalbox.repository.trees import Tree
 
@@ -59,6 +59,13 @@ def cause_check(tree: Tree, remedy: Remedy) -> CauseCheck | None:
             manifests.ignore_files_for(name),
             lambda at: not manifests.is_ignored(at, name),
             f"Git no longer ignores `{name}`",
+            needs_history=True,
+        )
+    if remedy.kind is CauseKind.LINT_RULE:
+        return CauseCheck(
+            list(lint_settings.FILES),
+            lambda at: lint_settings.is_turned_off(at, name),
+            f"The lint rule `{name}` has been turned off",
             needs_history=True,
         )
     if remedy.kind is CauseKind.HOOK_CRASH:

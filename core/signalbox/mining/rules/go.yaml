@@ -38,7 +38,7 @@ rules:
       noctx: Use the forms that take a context, such as `exec.CommandContext`
       usetesting: In tests, use `t.Chdir`, `t.Setenv` and `t.TempDir` in place of those in `os`
       nilerr: After `if err != nil`, return the error and not `nil`
-      ireturn: Return concrete types, not interfaces
+      ireturn: Return concrete types from new functions, unless the linter's settings allow that interface
       unused: When a change removes the last use of a function, field or constant, delete it too
       paralleltest: Call `t.Parallel()` in every test and subtest
       thelper: Start every test helper with `t.Helper()`

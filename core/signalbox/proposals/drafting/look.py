@@ -25,11 +25,12 @@ from signalbox.repository.facts import (
     hooks_in,
     may_have_hook,
 )
-from signalbox.repository.manifests import script_that_runs
+from signalbox.repository.manifests import script_that_runs, scripts_of
 from signalbox.repository.trees import Tree
 
 _COMMITS_OF_A_MOVE = 10
 _ALWAYS_RECENT, _VOUCHED_BY_A_RUN = timedelta(days=30), timedelta(days=7)
+_TAKE_A_BARE_TARGET = ("make", "just", "task")
 _HOOKS = (CauseKind.GUARD, CauseKind.HOOK_CRASH)
 
 
@@ -80,6 +81,7 @@ class Look:
         if later := self._checkout.commits_after(self.case.last_seen):
             newest = f"{self._checkout.last_commit_at:%Y-%m-%d}"
             told.append(f"Since the last hit, {later:,} changes were merged, up to {newest}.")
+        told += self._removals()
         hooks = ", ".join(hooks_in(self.tree)[:12]) or "none"
         return [*told, f"The repository's hooks and agent settings: {hooks}."]
 
@@ -89,7 +91,7 @@ class Look:
         found = instruction_for(self.case)
         if not found.action:
             return None
-        sentence = found.sentence
+        sentence = self._advice_to_use_the_top() or found.sentence
         for command in file_check.advised(sentence):
             if script := script_that_runs(self.tree, command, self.remedy.folder):
                 sentence = sentence.replace(f"`{command}`", f"`{script}`")
@@ -172,6 +174,32 @@ class Look:
     @property
     def _advised(self) -> list[str]:
         return file_check.advised(self.instruction.sentence) if self.instruction else []
+
+    def _advice_to_use_the_top(self) -> str | None:
+        """Return an instruction if several packages lack a script that the top folder has."""
+        remedy = self.remedy
+        if remedy.kind is not CauseKind.NO_SUCH_SCRIPT or len(remedy.folders) < 2:
+            return None
+        runner = next(iter(remedy.forms), "").partition(" ")[0]
+        name = next((n for n in remedy.names if n in (scripts_of(self.tree, runner) or ())), None)
+        if not name:
+            return None
+        command = f"{runner} {name}" if runner in _TAKE_A_BARE_TARGET else f"{runner} run {name}"
+        return f"Run `{command}` from the repository root; not every package has that script."
+
+    def _removals(self) -> Iterator[str]:
+        """Yield a sentence for each advised command that the team took out of the loaded files."""
+        for command in (each for each in self._advised if " " in each):
+            for commit in self._commits_that_dropped(command.replace(" run ", " "))[-1:]:
+                yield f"On {commit.at:%Y-%m-%d} the team took `{command}` out of the loaded files."
+
+    def _commits_that_dropped(self, command: str) -> list[Commit]:
+        def lacks_it(tree: Tree) -> bool:
+            return not any(command in text_of(tree, p).replace(" run ", " ") for p in self.loaded)
+
+        if not lacks_it(self.tree):
+            return []
+        return list(self._checkout.turning_points(self.loaded, lacks_it, self.case.first_seen))
 
     def _saying(self, tree: Tree, paths: list[str]) -> list[FileLine]:
         if not (advice := self.instruction):

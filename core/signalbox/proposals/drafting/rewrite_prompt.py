@@ -22,10 +22,10 @@ Decline, with no edits, for the first of these reasons that holds:
 hundreds of changes were merged since the last hit, and nothing shown confirms that it still does.
 - personal: it rests on one person's shell, programs, plugins or taste.
 - not-worth-it: advice that would fit any repository, about a language, the shell, git or the \
-agent's own tools; a cheap slip in a few runs; what the command or skill that does this work says \
-already; or people merely saying what happens next. What ten runs or more have hit is worth one \
-line, however clear its error, when these files lead agents into it or leave out the step that \
-avoids it.
+agent's own tools; a cheap slip in a few runs; what a guard's message, or the command or skill \
+that does this work, says already; what the team has since moved elsewhere; or people merely \
+saying what happens next. What ten runs or more have hit is worth one line, however clear its \
+error, when these files lead agents into it or leave out the step that avoids it.
 - contradicted: a rule in any file shown, a guide or command included, says otherwise for the same \
 occasion. A rule for another mode or task does not. Give that `line`, and in `explanation` \
 what to decide. Never overturn it.
@@ -38,6 +38,8 @@ the evidence shows no remedy. In `explanation`, say what to mend or decide.
 Otherwise write an instruction: when this, do that. Maintainers merge what is particular to their \
 repository: its commands, layout, process, or a convention that people keep having to repeat.
 - One short sentence is best, and {MOST_LINES} lines are the most. No complaints, counts or history.
+- These files outrank the team's commands and skills, which may make exceptions that you do not \
+see. So a rule of process says "unless", and not "every" or "never".
 - Use only commands, flags, paths and names that the evidence, the facts or the files have, in \
 single backticks, with `<name>` for a part that varies. Claim no cause that is not shown. Add no \
 HTML, link, code block, person or masked value, and advise no way around a check.

@@ -90,6 +90,9 @@ def _what_failed(case: Case, instruction: Instruction) -> Iterator[str]:
         calls = (example.call or "" for example in case.observed.examples)
         used = (re.search(rf"(?:[\w-]+ ){{1,2}}{re.escape(name)}(?![\w-])", c) for c in calls)
         yield from [found[0] for found in used if found] if name.isalpha() else [name]
+        # A map of the folders often leaves out the first, which its heading gives.
+        parts = name.split("/")
+        yield from (f"`{'/'.join(parts[start:])}" for start in range(1, len(parts) - 1))
 
 
 def forbidding(path: str, text: str, commands: list[str]) -> list[FileLine]:

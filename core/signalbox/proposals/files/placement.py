@@ -14,6 +14,10 @@ _CATCH_ALL = re.compile(
     r"(?i)(?:\w+ )?(?:gotchas|troubleshooting|pitfalls|known issues|mistakes|caveats|tips|notes"
     r"|rules)"
 )
+_ABOUT_STYLE = re.compile(
+    r"(?i)\bcod(?:e|ing) (?:style|conventions?|standards?|guidelines|quality)\b|\bstyle guide\b"
+    r"|^(?:style|conventions)$"
+)
 _NO_PLACE_FOR_ADVICE = re.compile(r"(?i)examples?\b|licen[cs]e$|references|changelog|.*contents")
 _BULLET = re.compile(r" {0,3}[-*+] +")
 _STARTS_A_BLOCK = re.compile(r"\s*(?:[-*+>#|=]|\d+[.)]|```|~~~|<)")
@@ -91,7 +95,8 @@ def _section_for(
         wanted |= terms("commands")
 
     def score(section: MarkdownSection) -> float:
-        title = terms(section.title)
+        # A folder in a heading says what the section describes, not where advice on paths goes.
+        title = terms(re.sub(r"\S*/\S*/\S*", "", section.title))
         body = "".join(line for block in section.blocks for line in lines[block.start : block.end])
         named = len(shared(title, wanted))
         runs_it = any(re.search(rf"(?m)(?:`|^\s*){re.escape(name)} ", body) for name in programs)
@@ -102,8 +107,12 @@ def _section_for(
             + 2 * len(shared(wanted, terms(body))) / max(len(wanted), 1)
         )
 
-    best = max(usable, key=score, default=None)
-    if best and score(best) >= _ENOUGH:
+    if "lint rule" in topic:  # It is about writing code, whatever words it shares with a heading.
+        best = next((s for s in usable if _ABOUT_STYLE.search(s.title)), None)
+        best = best or next((s for s in usable if "lint" in s.title.lower()), None)
+    else:
+        best = max((s for s in usable if score(s) >= _ENOUGH), key=score, default=None)
+    if best:
         return best
     return next((s for s in usable if s.level == top and _CATCH_ALL.fullmatch(s.title)), None)
 
