@@ -53,6 +53,7 @@ def test_the_lines_of_one_response_are_one_turn():
         [human("A subagent's task", isSidechain=True)],
         [human("<system-reminder>Mind the todo list</system-reminder>")],
         [human("<task-notification><id>7</id></task-notification>")],
+        [human("<task-notification>7</task-notification>\nFull transcript available at: /tmp/7")],
         [human([{"type": "text", "text": "[Request interrupted by user for tool use]"}])],
         [human(compose(["Known problem pat-1: “The cache”"]))],
         [typed("compact"), human("<local-command-stdout>Compacted</local-command-stdout>")],

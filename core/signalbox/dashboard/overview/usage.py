@@ -74,7 +74,7 @@ def _show_figure(figure: _Figure, overview: Overview) -> None:
     st.caption(
         f"{written(before)} in the period before"
         if overview.earlier.sessions
-        else "No sessions before"
+        else "None in the period before"
     )
 
 
@@ -89,7 +89,7 @@ def _draw_by_agent(
             name=text.for_chart(title_of(agent)),
             hovertemplate="%{y:,} on %{x|%-d %b}",
         )
-    chart.update_yaxes(tickformat="~s" if figure.order is SessionOrder.TOKENS else "d")
+    chart.update_yaxes(tickformat="~s" if figure.order is SessionOrder.TOKENS else "~g")
 
 
 def _draw_share(chart: go.Figure, figure: _Figure, days: tuple[DayUsage, ...]) -> None:

@@ -52,6 +52,8 @@ _WRAPPER = re.compile(
     r"|task-notification|teammate-message|ide_\w+|[\w-]+-hook)(?: [^<>]*)?>.*?(?:</\1>|\Z)",
     re.DOTALL,
 )
+# The agent's software ends a notice with a line that says where the task's output is.
+_AFTER_A_NOTICE = re.compile(r"(?<=</task-notification>)\n.+")
 _COMMAND = re.compile(r"<command-name>\s*/?([^<\s]{1,200})\s*</command-name>")
 _ARGUMENTS = re.compile(r"<command-args>(.*?)(?:</command-args>|\Z)", re.DOTALL)
 _INTERRUPTED = "[Request interrupted by user"
@@ -182,7 +184,7 @@ class _Reader:
             said = f"/{command[1]} {arguments[1] if arguments else ''}".strip()
             self._events += [PersonSaid(uuid, at, said), SkillStarted(uuid, at, command[1], True)]
         elif not text.startswith(_NOT_TYPED) and (
-            said := without_briefings(_WRAPPER.sub("", text)).strip()
+            said := without_briefings(_WRAPPER.sub("", _AFTER_A_NOTICE.sub("", text))).strip()
         ):
             self._events.append(PersonSaid(uuid, at, said))
 
