@@ -4,7 +4,7 @@ from signalbox.agent import spool
 from signalbox.errors import NotFoundError, StoreError
 from signalbox.recall.actions import forget_transcripts
 from signalbox.recall.search import list_items, search, unknown_tools, waiting_events
-from signalbox.scan import reading
+from signalbox.scan import file_reader
 from signalbox.scan.indexing import finish_indexing, import_transcripts
 from signalbox.signals.queries import list_signals
 from signalbox.store import transcripts
@@ -79,9 +79,9 @@ def test_only_a_file_that_has_changed_is_read_again(box, monkeypatch):
     stop(box, "quiet.jsonl", jsonl(exchange("Old?", "Old.")))
     first = jsonl(exchange("Last?", "Last."))
     stop(box, "t.jsonl", first)
-    names, read = [], reading.read_session
+    names, read = [], file_reader.read_session
     monkeypatch.setattr(
-        reading, "read_session", lambda path, more: names.append(path.name) or read(path, more)
+        file_reader, "read_session", lambda path, more: names.append(path.name) or read(path, more)
     )
     finish_indexing(box.home)
     stop(box, "t.jsonl", first + jsonl(exchange("More?", "More.")))

@@ -6,7 +6,7 @@ import pytest
 
 from signalbox import Signalbox
 from signalbox.model.entry import EntryKind
-from signalbox.scan import reading
+from signalbox.scan import file_reader
 from signalbox.scan.run import scan
 from signalbox.store import runs
 from signalbox.transcripts.files import Found
@@ -236,9 +236,9 @@ def test_a_rescan_sees_a_new_subagent(box):
 
 def test_a_file_that_trips_the_reader_is_named_and_the_rest_are_read(box, monkeypatch):
     odd, _ = sorted(write_sessions(box, CLEAN, CLEAN).iterdir())
-    read = reading.read_session
+    read = file_reader.read_session
     monkeypatch.setattr(
-        reading, "read_session", lambda path, *rest: {}[0] if path == odd else read(path, *rest)
+        file_reader, "read_session", lambda path, *rest: {}[0] if path == odd else read(path, *rest)
     )
     found = scan(box.home, Found(sorted(odd.parent.iterdir())))
     assert (found.transcripts, [one.source for one in found.unread]) == (1, [str(odd)])

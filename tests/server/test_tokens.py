@@ -6,7 +6,7 @@ from signalbox.access.tokens import create_token, list_tokens, revoke_token, val
 from signalbox.errors import NotAllowedError
 from signalbox.model.access import Scope
 from signalbox.model.actor import Actor, Role
-from signalbox.server.rate_limit import RateLimiter
+from signalbox.server.gate import RateLimiter
 from tests.support.box import TESTER
 from tests.support.signals import at
 

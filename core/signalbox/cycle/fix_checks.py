@@ -7,15 +7,24 @@ from signalbox.cycle.survey import Survey
 from signalbox.detection.textual import find_crossing
 from signalbox.grouping.related import look_alikes
 from signalbox.home import Home
-from signalbox.model.entry import Entry, EntryKind, Scores
+from signalbox.model.entry import Entry, EntryKind, Scores, Status
 from signalbox.model.observation import Exposure
 from signalbox.model.run import since
 from signalbox.model.window import Span, Windows
 from signalbox.registry import verification
 from signalbox.registry.exposure import baseline_start, exposure
 from signalbox.registry.proof import Proof
-from signalbox.registry.verdicts import Checked
-from signalbox.store import Connection, cycles, evidence, runs
+from signalbox.registry.verdicts import Checked, record_check
+from signalbox.store import Connection, cycles, entries, evidence, runs
+
+
+def verify_fixes(home: Home, found: Survey) -> None:
+    with home.store.read() as db:
+        waiting = entries.with_status(db, Status.VERIFYING)
+    for entry in waiting:
+        fixed_at = entry.resolution.action_completed_at
+        if fixed_at and (checked := check_fix(home, found, entry, fixed_at)):
+            record_check(home, entry, checked, found.scope.as_of)
 
 
 def check_fix(home: Home, found: Survey, entry: Entry, fixed_at: datetime) -> Checked | None:

@@ -6,12 +6,12 @@ from datetime import datetime, timedelta
 from time import monotonic
 
 from signalbox.cycle import steps
+from signalbox.cycle.fix_checks import verify_fixes
 from signalbox.cycle.merge_entries import merge_grown_together
 from signalbox.cycle.questions import Consultation
 from signalbox.cycle.record import record
 from signalbox.cycle.report import build_report
 from signalbox.cycle.survey import Survey, survey
-from signalbox.cycle.verify import verify_fixes
 from signalbox.detection.scope import CycleScope, scope_for
 from signalbox.detection.windows import extended
 from signalbox.errors import InvalidInputError, SignalboxError

@@ -9,8 +9,8 @@ from signalbox.mining.failures import Cause, FailedCall
 from signalbox.mining.guards import Allowed, crash_cause, guard_cause
 from signalbox.mining.paths import missing_path, path_cause, project_path, without_user
 from signalbox.mining.rules import Rule, Rulebook, fields_of, filled
-from signalbox.mining.shell import Step, main_steps
 from signalbox.model.observation import CauseKind
+from signalbox.shell.steps import Step, main_steps
 from signalbox.transcripts.events import Call, CallStatus, ToolKind
 
 _HIDES_THE_EXIT_CODE = re.compile(r"[|;`\n]")

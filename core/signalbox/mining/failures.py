@@ -3,8 +3,8 @@
 import re
 from typing import NamedTuple
 
-from signalbox.mining.shell import Step, main_steps, step_naming
 from signalbox.model.observation import CauseKind
+from signalbox.shell.steps import Step, main_steps, step_naming
 from signalbox.transcripts.events import Call, ToolKind
 
 _COLOUR = re.compile(r"\x1b\[[\d;?]*[A-Za-z]")

@@ -7,8 +7,8 @@ from collections.abc import Iterator, Mapping, Sequence
 from typing import NamedTuple
 
 from signalbox.agent.words import stems
-from signalbox.mining.jobs import jobs_of
 from signalbox.model.observation import CauseKind, Observation, StoredObservation, Way
+from signalbox.shell.jobs import jobs_of
 
 Fingerprints = Mapping[str, Sequence[StoredObservation]]
 """The observations of each, by its text's id, the oldest fingerprint first."""

@@ -11,21 +11,20 @@ from typing import NamedTuple
 from signalbox.mining.causes import causes_of, may_have_failed
 from signalbox.mining.failures import Cause, FailedCall
 from signalbox.mining.fingerprints import is_a_pass
-from signalbox.mining.jobs import jobs_of
 from signalbox.mining.paths import (
     drift_cause,
     folder_after_cd,
-    is_outside,
     paths_used,
     project_path,
     user_of,
 )
 from signalbox.mining.recovery import Later, Recovery, bypass_after, recovery_from
 from signalbox.mining.rules import Rulebook
-from signalbox.mining.shell import PACKAGE, main_steps
 from signalbox.mining.stored_text import fingerprint_of, short
 from signalbox.model.base import stable_id
-from signalbox.model.observation import CauseKind, Cost, Observation, Reading, Way
+from signalbox.model.observation import CauseKind, Cost, Observation, Reading, Way, is_outside
+from signalbox.shell.jobs import jobs_of
+from signalbox.shell.steps import PACKAGE, main_steps
 from signalbox.transcripts.events import (
     Call,
     CallStatus,

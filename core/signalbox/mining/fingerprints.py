@@ -8,8 +8,8 @@ import re
 
 from signalbox.mining.failures import Cause, FailedCall
 from signalbox.mining.paths import project_path, without_user
-from signalbox.mining.shell import main_steps, steps_of
 from signalbox.model.observation import CauseKind
+from signalbox.shell.steps import main_steps, steps_of
 from signalbox.transcripts.events import ToolKind
 
 _MOST_READINGS = 4

@@ -5,8 +5,8 @@ from collections.abc import Callable
 
 from signalbox.mining.failures import Cause, FailedCall
 from signalbox.mining.fingerprints import general_causes, generalised
-from signalbox.mining.shell import main_steps, steps_of
 from signalbox.model.observation import CauseKind
+from signalbox.shell.steps import main_steps, steps_of
 from signalbox.transcripts.events import ToolKind
 
 _SCRIPT = re.compile(r"[\w.-]+\.(?:sh|bash|py|[cm]?[jt]s|rb|ps1|cmd)\b")

@@ -5,8 +5,8 @@ import re
 from functools import lru_cache
 
 from signalbox.mining.failures import Cause, FailedCall
-from signalbox.mining.shell import steps_of
-from signalbox.model.observation import CauseKind
+from signalbox.model.observation import CauseKind, is_outside
+from signalbox.shell.steps import steps_of
 from signalbox.transcripts.events import Call, ToolKind
 
 DRIFT = "shell-drift"
@@ -98,10 +98,6 @@ def user_of(folder: str) -> str:
     """Return the home folder in which a folder lies, or nothing."""
     home = _USER_FOLDER.search(folder)
     return _with_slashes(home[0]) if home else ""
-
-
-def is_outside(path: str) -> bool:
-    return path.startswith(("/", "~", "$", "..")) or path[1:2] == ":"
 
 
 def _with_slashes(path: str) -> str:

@@ -7,7 +7,10 @@ from difflib import get_close_matches
 from typing import NamedTuple
 
 from signalbox.mining.failures import Cause, FailedCall
-from signalbox.mining.jobs import (
+from signalbox.mining.paths import paths_used
+from signalbox.model.observation import CauseKind, Way
+from signalbox.proposals.wording.ways_around import way_around
+from signalbox.shell.jobs import (
     destroys_more,
     is_a_fixer,
     is_a_lookup,
@@ -15,10 +18,7 @@ from signalbox.mining.jobs import (
     jobs_of,
     only_handles_files,
 )
-from signalbox.mining.paths import paths_used
-from signalbox.mining.shell import Step, main_steps
-from signalbox.model.observation import CauseKind, Way
-from signalbox.proposals.wording.ways_around import way_around
+from signalbox.shell.steps import Step, main_steps
 from signalbox.transcripts.events import Call, ToolKind
 
 _SUGGESTED = re.compile(r"Did you mean (\S+)\?")

@@ -6,9 +6,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from typing import TYPE_CHECKING, NamedTuple
 
 from signalbox.home import Home
-from signalbox.mining.jobs import is_a_lookup, jobs_of
 from signalbox.mining.messages import sentences_of
-from signalbox.mining.shell import main_steps
 from signalbox.mining.wishes import (
     examples,
     is_a_wish,
@@ -21,6 +19,8 @@ from signalbox.model.group import Group, Placement, Tier
 from signalbox.model.observation import CauseKind, Observation, StoredObservation
 from signalbox.model.progress import Progress, silent
 from signalbox.model.scan import Request
+from signalbox.shell.jobs import is_a_lookup, jobs_of
+from signalbox.shell.steps import main_steps
 from signalbox.store import Connection, groups, observations, observed_runs, state
 from signalbox.store.observed_runs import IS_SAID, NEW_MESSAGES, UNSETTLED
 

@@ -4,11 +4,11 @@ import posixpath
 from collections.abc import Iterator, Sequence
 
 from signalbox.mining.findings import Miner, Setting
-from signalbox.mining.jobs import jobs_of
 from signalbox.mining.messages import messages_in, title_of
 from signalbox.mining.paths import paths_used
-from signalbox.mining.shell import main_steps
 from signalbox.model.observation import ObservedRun, Tokens, mark_of
+from signalbox.shell.jobs import jobs_of
+from signalbox.shell.steps import main_steps
 from signalbox.transcripts.events import (
     Call,
     CallStatus,

@@ -219,6 +219,11 @@ class Remedy(Value):
         return self.folders[0] if len(self.folders) == 1 else ""
 
 
+def is_outside(path: str) -> bool:
+    """Whether a finding's path lies outside its repository."""
+    return path.startswith(("/", "~", "$", "..")) or path[1:2] == ":"
+
+
 def mark_of(form_or_path: str) -> str:
     return stable_id(form_or_path, length=8)
 

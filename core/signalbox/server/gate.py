@@ -1,6 +1,7 @@
 """Learns who is calling the API or MCP, before a byte of the body is read."""
 
 import math
+import threading
 import time
 
 from starlette.concurrency import run_in_threadpool
@@ -14,9 +15,27 @@ from signalbox.errors import StoreError
 from signalbox.home import Home
 from signalbox.model.access import LOCAL_AGENT, Grant
 from signalbox.server.failures import answer_failure
-from signalbox.server.rate_limit import RateLimiter
 
 OPEN_PATHS = frozenset({"/healthz", "/openapi.json"})
+
+
+class RateLimiter:
+    """A token bucket for each caller. Each server counts for itself."""
+
+    def __init__(self) -> None:
+        self._buckets: dict[str, tuple[float, float]] = {}
+        self._lock = threading.Lock()
+
+    def take(self, caller: str, per_minute: int, clock: float) -> float:
+        """Count one request. Gives 0 if it may go ahead, or else the seconds until one may."""
+        per_second = per_minute / 60
+        with self._lock:
+            left, counted_at = self._buckets.get(caller, (per_minute, clock))
+            left = min(per_minute, left + max(0, clock - counted_at) * per_second)
+            if left < 1:
+                return (1 - left) / per_second
+            self._buckets[caller] = (left - 1, clock)
+            return 0
 
 
 class Gate:

@@ -20,7 +20,7 @@ from signalbox.proposals.files import diffs, file_check
 from signalbox.proposals.files.owners import first_handle, owner_of
 from signalbox.proposals.wording import bodies
 from signalbox.proposals.wording.case import Case
-from signalbox.proposals.wording.remedy import instruction_for
+from signalbox.proposals.wording.instruction import instruction_for
 from signalbox.proposals.wording.safe_text import code, quotable
 from signalbox.repository.checkout import Checkout
 from signalbox.settings.loop import Action

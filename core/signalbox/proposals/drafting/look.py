@@ -15,7 +15,8 @@ from signalbox.proposals.files import file_check, instruction_files
 from signalbox.proposals.files.instruction_files import text_of
 from signalbox.proposals.files.protected import source_of_generated
 from signalbox.proposals.wording.case import Case
-from signalbox.proposals.wording.remedy import Instruction, instruction_for
+from signalbox.proposals.wording.finding_remedies import for_a_script_at_the_top
+from signalbox.proposals.wording.instruction import Instruction, instruction_for
 from signalbox.repository.checkout import Checkout, Commit
 from signalbox.repository.facts import (
     Fact,
@@ -30,7 +31,6 @@ from signalbox.repository.trees import Tree
 
 _COMMITS_OF_A_MOVE = 10
 _ALWAYS_RECENT, _VOUCHED_BY_A_RUN = timedelta(days=30), timedelta(days=7)
-_TAKE_A_BARE_TARGET = ("make", "just", "task")
 _HOOKS = (CauseKind.GUARD, CauseKind.HOOK_CRASH)
 
 
@@ -182,10 +182,7 @@ class Look:
             return None
         runner = next(iter(remedy.forms), "").partition(" ")[0]
         name = next((n for n in remedy.names if n in (scripts_of(self.tree, runner) or ())), None)
-        if not name:
-            return None
-        command = f"{runner} {name}" if runner in _TAKE_A_BARE_TARGET else f"{runner} run {name}"
-        return f"Run `{command}` from the repository root; not every package has that script."
+        return name and for_a_script_at_the_top(runner, name)
 
     def _removals(self) -> Iterator[str]:
         """Yield a sentence for each advised command that the team took out of the loaded files."""

@@ -9,7 +9,7 @@ from signalbox.model.proposal import Proposal
 from signalbox.privacy import mask_secrets, orders
 from signalbox.proposals.files.rewrite_rules import MOST_LINES, Grounds
 from signalbox.proposals.wording.case import Case
-from signalbox.proposals.wording.remedy import instruction_for, useful_leads
+from signalbox.proposals.wording.instruction import instruction_for, useful_leads
 from signalbox.proposals.wording.safe_text import Sanitise
 from signalbox.proposals.wording.ways_around import way_around
 

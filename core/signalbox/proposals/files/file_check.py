@@ -7,7 +7,7 @@ from functools import lru_cache
 from signalbox.model.draft import FileLine
 from signalbox.proposals.files.outline import front_matter_of, split_lines
 from signalbox.proposals.wording.case import Case
-from signalbox.proposals.wording.remedy import OPEN_QUESTION, Instruction
+from signalbox.proposals.wording.instruction import OPEN_QUESTION, Instruction
 from signalbox.proposals.wording.safe_text import CODE_SPAN, spans
 from signalbox.proposals.wording.terms import shared, terms
 from signalbox.proposals.wording.ways_around import is_warned_against

@@ -10,7 +10,7 @@ from signalbox.proposals.destinations.choose import Destinations
 from signalbox.proposals.drafting import draft_changes
 from signalbox.proposals.drafting.case_file import read_case
 from signalbox.proposals.wording.case import Case
-from signalbox.proposals.wording.remedy import useful_leads
+from signalbox.proposals.wording.instruction import useful_leads
 from signalbox.proposals.wording.safe_text import code, quotable
 from signalbox.proposals.wording.ways_around import way_around
 from signalbox.store import entries, proposals

@@ -11,7 +11,7 @@ from signalbox.privacy import markdown_text
 from signalbox.probe.routines import forbidden_tools
 from signalbox.proposals.wording.case import Case
 from signalbox.proposals.wording.evidence_text import evidence
-from signalbox.proposals.wording.remedy import Instruction
+from signalbox.proposals.wording.instruction import Instruction
 from signalbox.proposals.wording.safe_text import body_text, code, title_text
 
 COMMON_LABELS = ("agent-signal", "auto-generated")

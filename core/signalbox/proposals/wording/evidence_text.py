@@ -7,7 +7,7 @@ from signalbox.model.saving import cost_in_words
 from signalbox.model.words import counted, listed
 from signalbox.privacy import markdown_text, was_masked
 from signalbox.proposals.wording.case import Case
-from signalbox.proposals.wording.remedy import useful_leads
+from signalbox.proposals.wording.instruction import useful_leads
 from signalbox.proposals.wording.safe_text import body_text, code
 from signalbox.proposals.wording.ways_around import way_around
 

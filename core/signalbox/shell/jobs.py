@@ -2,7 +2,7 @@
 
 import re
 
-from signalbox.mining.shell import Step
+from signalbox.shell.steps import Step
 
 _JOBS = {
     "lint": "lint check eslint biome oxlint ruff flake8 pylint clippy vet rubocop",

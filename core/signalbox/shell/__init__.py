@@ -1,0 +1,1 @@
+"""Understands shell commands: their steps, and the jobs that those do."""
