@@ -253,3 +253,19 @@ def test_a_model_is_told_when_the_team_took_the_remedy_out(box):
     drafts_after(box, *[STUMBLES] * 3)
     [question] = box.json("judge", "questions", "--kind", "drafts")
     assert "the team took `npm run check` out" in question["prompt"]
+
+
+def test_a_code_sample_that_shares_a_phrase_with_the_remedy_is_no_fix(box):
+    git = repository(box)
+    git.commit({"AGENTS.md": "# Shop\n\n```go\nif err != nil {\n\tlog(err)\n}\n```\n"}, at=at(2))
+    swallowed = ran("make lint", "a.go:1:2: error is not nil but it returns nil (nilerr)", True)
+    [draft] = drafts_after(box, *[[swallowed]] * 3)
+    assert (box.entry().resolution.commit, draft["kind"]) == (None, "pr")
+
+
+def test_a_line_that_lists_the_right_way_beside_the_wrong_one_does_not_say_it(box):
+    repository(box, {"AGENTS.md": "# Shop\n\n`os.Chdir()`/`t.Chdir()` rule out parallel tests.\n"})
+    [request] = box.json("scan", write_sessions(box, *map(told, WISHES), day=1))["requests"]
+    line = "Use `t.Chdir()` rather than `os.Chdir()` in tests."
+    box.json("groups", "confirm", request["group_id"], "--line", line)
+    assert [draft["guidance"].strip() for draft in drafts_after(box, CLEAN)] == [line]

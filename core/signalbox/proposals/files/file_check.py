@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 from functools import lru_cache
+from itertools import permutations
 
 from signalbox.model.draft import FileLine
 from signalbox.proposals.files.outline import front_matter_of, split_lines
@@ -15,8 +16,8 @@ from signalbox.proposals.wording.ways_around import is_warned_against
 _MOST_LINES = 5
 _FEWEST_TERMS = 3
 _NEARLY_ALL = 0.8
-# A lone name, a folder or a bare git command is mentioned for many reasons.
-_COMMONPLACE = re.compile(r"[^ /.]+|\S+/|(?:\S+ )?git \w+")
+# A lone name, a folder, a bare git command or a comparison in code is mentioned for many reasons.
+_COMMONPLACE = re.compile(r"[^ /.]+|\S+/|(?:\S+ )?git \w+|.* [!=]= .*")
 _CONDITION = re.compile(r"^(?:If|When|To|For|On) | before ")
 INSTALLS = re.compile(r"[^`]*`\w+ (?:install|ci|sync)`")  # Everyone knows when that is needed.
 _NO_BEFORE = re.compile(
@@ -38,6 +39,7 @@ def already_said(path: str, text: str, instruction: Instruction) -> list[FileLin
     commands = advised(instruction.action or "")[
         : 1 if INSTALLS.match(instruction.sentence) else None
     ]
+    avoided = set(spans(instruction.action or "")) - set(advised(instruction.action or ""))
     wanted = terms(instruction.action or instruction.line)
     # A list of commands does not say when each is needed.
     is_conditional = _CONDITION.search(instruction.sentence) and not INSTALLS.match(
@@ -49,6 +51,8 @@ def already_said(path: str, text: str, instruction: Instruction) -> list[FileLin
         if instruction.line in passage:
             return True
         if not instruction.action or OPEN_QUESTION.search(passage):
+            return False
+        if any(_lists_alike(passage, right, wrong) for right in commands for wrong in avoided):
             return False
         if not all(map(_COMMONPLACE.fullmatch, commands)):
             names_them = all(_recommends(passage, command) for command in commands)
@@ -117,6 +121,12 @@ def advised(action: str) -> list[str]:
 def _recommends(passage: str, command: str) -> bool:
     whole = rf"`?(?<![\w.-]){re.escape(command)}(?![\w-]|[.:/]\w)`?"
     return any(not _is_denied(passage, *found.span()) for found in re.finditer(whole, passage))
+
+
+def _lists_alike(passage: str, one: str, other: str) -> bool:
+    """Whether it names the two side by side, and so prefers neither."""
+    pairs = permutations(map(re.escape, (one, other)))
+    return any(re.search(rf"`{a}`(?:/|, | or | and )`{b}`", passage) for a, b in pairs)
 
 
 def _is_denied(text: str, start: int, end: int) -> bool:
