@@ -226,6 +226,7 @@ def test_a_lint_rule_goes_with_the_code_style(box):
             "a.go:1:2: twice (dupl)",
         ),
         ("ruff.toml", 'ignore = ["E402"]', 'ignore = [\n"E501"]', "a.py:2:1: E501 too long"),
+        ("pyproject.toml", "lint.ignore = []", 'lint.ignore = ["E501"]', "a.py:2:1: E501 too long"),
         (".markdownlint.json", "{}", '{"MD040": false}', "a.md:3 MD040/fenced-code-language No"),
     ],
 )

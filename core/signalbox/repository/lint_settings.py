@@ -20,10 +20,12 @@ FILES = (*_GOLANGCI, *_RUFF, *_WITH_A_LEVEL_FOR_EACH_RULE)
 
 def is_turned_off(tree: Tree, rule: str) -> bool:
     """A setting for one folder counts too, so only a change since the last hit is evidence."""
-    texts = {path: data.decode(errors="replace") for path in FILES if (data := tree.read(path))}
+    texts = {p: data.decode("utf-8-sig", "replace") for p in FILES if (data := tree.read(p))}
     name = re.escape(rule.rpartition("/")[2])
     is_off = re.compile(rf"""(?<![\w-]){name}["']?\s*:\s*\[?\s*(?:["']off["']|false\b|0\b)""")
-    is_ignored = re.compile(rf"""(?m)^(?:extend-)?ignore *= *\[[^\]]*["']{name}["']""")
+    is_ignored = re.compile(
+        rf"""(?m)^\s*(?:lint\.)?(?:extend-)?ignore *= *\[[^\]]*["']{name}["']"""
+    )
     for path, text in texts.items():
         if path in _GOLANGCI:
             if _is_off_for_golangci(text, rule.partition(" ")[0]):
