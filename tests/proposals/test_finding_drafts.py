@@ -1,6 +1,7 @@
 """A finding's draft follows what the repository has, and what it already says."""
 
 import json
+import re
 
 import pytest
 
@@ -213,6 +214,35 @@ def test_a_lint_rule_goes_with_the_code_style(box):
     repository(box, {"AGENTS.md": text})
     [draft] = drafts_after(box, *[UNCHECKED] * 3)
     assert " - Be brief.\n+- Wrap errors" in draft["diff"]
+
+
+@pytest.mark.parametrize(
+    ("rule", "line"),
+    [("wrapcheck", "Always wrap errors with context."), ("errcheck", "Handle all errors.")],
+)
+def test_a_lint_rule_that_is_asked_for_in_other_words_gets_no_line(box, rule, line):
+    repository(box, {"AGENTS.md": f"# Shop\n\n- {line}\n"})
+    failed = [ran("make lint", f"a.go:1:2: not so ({rule})", failed=True)]
+    assert (drafts_after(box, *[failed] * 3), len(box.entries())) == ([], 1)
+
+
+def test_only_the_three_commonest_lint_rules_are_drafted_until_one_is_settled(box):
+    repository(box)
+    hits = {"wrapcheck": 6, "goconst": 5, "noctx": 4, "thelper": 3}
+    failed = {x: [ran("make lint", f"a.go:1:2: not so ({x})", failed=True)] for x in hits}
+    drafts = drafts_after(box, *[failed[rule] for rule, runs in hits.items() for _ in range(runs)])
+    assert sorted(draft["runs"] for draft in drafts) == [4, 5, 6]
+    commonest = max(box.entries(), key=lambda entry: entry.evidence.signal_count)
+    box.json("registry", "wont-fix", commonest.entry_id, "--reason", "It is meant.")
+    assert sorted(draft["runs"] for draft in drafts_after(box, day=2)) == [3, 4, 5]
+
+
+def test_advice_about_a_command_goes_where_agents_are_given_that_command(box):
+    text = "# Shop\n\n## Reviews\n\nRead `gh pr diff`.\n\nThen reply.\n\n## Commands\n\n`gh auth`\n"
+    repository(box, {"AGENTS.md": text})
+    failed = ran("gh pr diff --stat", "unknown flag: --stat", failed=True)
+    [draft] = drafts_after(box, *[[failed, ran("gh pr diff --name-only")]] * 3)
+    assert re.search(r"Read `gh pr diff`.\n[ +]\n\+There is no `--stat`", draft["diff"])
 
 
 @pytest.mark.parametrize(

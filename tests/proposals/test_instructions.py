@@ -115,6 +115,11 @@ def test_a_command_goes_beside_the_others():
     assert inserted(text, "Run `npm run check`.", "No lint").endswith("\nRun `npm run check`.\n")
 
 
+def test_nothing_goes_under_the_files_title():
+    text = "# Shop CLI\n\nThe shop's CLI.\n\n# Notes\n\n- Be brief.\n"
+    assert inserted(text, "Build the CLI first.", "Shop CLI") == f"{text}- Build the CLI first.\n"
+
+
 def test_a_wrapped_file_stays_wrapped_and_no_command_is_broken():
     prose = "word " * 13 + "end\nof it.\n"
     added = inserted(prose, "Then " * 11 + "run `make the thing`.", "").removeprefix(prose)

@@ -12,7 +12,7 @@ from signalbox.model.draft import FileLine
 from signalbox.model.entry import Entry, EntryKind
 from signalbox.model.proposal import Proposal, ProposalKind
 from signalbox.proposals.destinations.choose import Destinations
-from signalbox.proposals.drafting import draft_changes, finding_drafts
+from signalbox.proposals.drafting import draft_changes, finding_drafts, need
 from signalbox.proposals.drafting.case_file import CaseFile, read_case
 from signalbox.proposals.drafting.draft_changes import Target
 from signalbox.proposals.drafting.look import Look
@@ -48,7 +48,7 @@ class Composer:
 
     def why_none_is_needed(self, entry: Entry) -> str | None:
         look = self.look_at(entry)
-        return finding_drafts.why_none_is_needed(self.home, entry, look) if look else None
+        return need.why_none_is_needed(self.home, entry, look) if look else None
 
     def draft(self, entry: Entry, proposal_id: str) -> Proposal:
         found = read_case(self.home, entry, self.at)

@@ -3,65 +3,30 @@
 It is a change only for a remedy that is true and unsaid. Otherwise it is a question or an issue.
 """
 
-import re
 from collections.abc import Sequence
-from datetime import datetime
 
 from signalbox.home import Home
-from signalbox.model import time
 from signalbox.model.draft import Decline, DeclineReason, FileLine
 from signalbox.model.entry import Entry
-from signalbox.model.group import Tier
 from signalbox.model.observation import CauseKind
 from signalbox.model.proposal import Proposal, ProposalKind
 from signalbox.model.words import counted
 from signalbox.proposals.drafting.enforcement import enforcement_for
 from signalbox.proposals.drafting.look import Look
+from signalbox.proposals.drafting.need import runs_since
 from signalbox.proposals.files import diffs
-from signalbox.proposals.files.file_check import INSTALLS
+from signalbox.proposals.files.placement import topic_of
 from signalbox.proposals.wording import bodies
 from signalbox.proposals.wording.safe_text import body_text, file_text, quotable
-from signalbox.store import groups, observations, observed_runs
 
-_AGENTS_OWN_TOOL = re.compile(r"(?:[A-Z][a-z]+)+")
-_SAYS_NOTHING_OF_THE_REPOSITORY = (CauseKind.OTHER, CauseKind.TRAP, CauseKind.WRONG_USAGE)
-_ABOUT_WHAT_IT_NAMES = (CauseKind.NO_SUCH_PATH, CauseKind.CORRECTION)
-# Their errors say what is wrong, so each costs a call or two, while a line costs every run.
-_SLIPS = (
-    *(CauseKind.LINT_RULE, CauseKind.FORMAT, CauseKind.TRAP, CauseKind.WRONG_COMMAND),
-    *(CauseKind.NO_SUCH_PATH, CauseKind.NO_SUCH_SCRIPT, CauseKind.WRONG_USAGE),
+_ABOUT_RUNNING_A_COMMAND = (
+    *(CauseKind.FORMAT, CauseKind.STALE_BUILD),
+    *(CauseKind.WRONG_COMMAND, CauseKind.WRONG_USAGE),
 )
-_RARE_SHARE, _NEVER_RARE = 0.04, 10
 _TRUE_OF_ONE_FOLDER = (
     *(CauseKind.NO_SUCH_SCRIPT, CauseKind.NO_SUCH_PROGRAM),
     *(CauseKind.WRONG_COMMAND, CauseKind.FORMAT),
 )
-
-
-def why_none_is_needed(home: Home, entry: Entry, look: Look) -> str | None:
-    """Return why nobody should be asked to review a draft, unless they ask for one."""
-    if entry.has_stopped:
-        return f"The problem has stopped: {entry.stopped}"
-    if look.is_personal:
-        return "It rests on one person's machine, so it is advice for them"
-    if look.is_outdated and not _has_a_reader(home, entry):
-        return "Its few runs are too old to say what is true of the repository today"
-    if look.remedy.kind in _SLIPS and _is_rare(home, entry):
-        return "It is a cheap slip, and too rare for a line that every run would have to read"
-    advice, forms = look.instruction, look.remedy.forms
-    gone = look.gone_from(advice.sentence) if advice else []
-    is_of_own_tool = bool(forms) and all(map(_AGENTS_OWN_TOOL.fullmatch, forms))
-    if gone and (is_of_own_tool or look.remedy.kind in _ABOUT_WHAT_IT_NAMES):
-        return f"What it was about has gone: {gone[0].sentence}"
-    if is_of_own_tool and not advice and look.remedy.kind in _SAYS_NOTHING_OF_THE_REPOSITORY:
-        return "It is about the agent's own tools, whose errors say what to do"
-    if look.said and advice and INSTALLS.match(advice.sentence):
-        return "The instructions already say how to install"
-    if look.said and (commits := look.commits_that_wrote_it(entry.evidence.first_seen)):
-        enough = home.settings.thresholds.of(entry.dimension) or 1
-        if _runs_since(home, entry, commits[-1].at) < enough:
-            return "The instructions say this now"
-    return None
 
 
 def proposed(
@@ -71,9 +36,9 @@ def proposed(
     target, advice = look.target if wants_a_change else None, look.instruction
     if target:
         files = tuple(diffs.unchanged(path, target.tree.read(path) or b"") for path in target.paths)
-        draft = draft.but(
-            targets=files, topic=look.case.summary, targets_at=target.tree.destination
-        )
+        is_about_running_it = look.remedy.kind in _ABOUT_RUNNING_A_COMMAND
+        topic = topic_of(look.case.summary, look.remedy.forms[:1] if is_about_running_it else ())
+        draft = draft.but(targets=files, topic=topic, targets_at=target.tree.destination)
     if not advice:
         return draft.but(needs_answer=bool(target)), _open_question(look, can_answer=bool(target))
     question = draft.but(needs_answer=bool(target))
@@ -102,7 +67,7 @@ def enforcing(
 ) -> str:
     """Return the section of an issue about a rule that is written down and still broken."""
     commits = look.commits_that_wrote_it(entry.evidence.first_seen)
-    runs = _runs_since(home, entry, commits[-1].at) if commits else look.case.runs
+    runs = runs_since(home, entry, commits[-1].at) if commits else look.case.runs
     is_a_request = look.remedy.kind is CauseKind.CORRECTION
     what = "people still had to say it in {}" if is_a_request else "{} broke it since"
     parts = [
@@ -170,24 +135,6 @@ def _open_question(look: Look, *, can_answer: bool) -> str:
     if can_answer:
         return f"Those runs agree on no remedy. {bodies.ASKS_FOR_A_LINE}"
     return bodies.fix_by_issue(look.case, None)
-
-
-def _is_rare(home: Home, entry: Entry) -> bool:
-    with home.store.read() as db:
-        runs = observed_runs.count_since(db, entry.evidence.first_seen)
-    return entry.evidence.signal_count < min(_NEVER_RARE, _RARE_SHARE * runs)
-
-
-def _has_a_reader(home: Home, entry: Entry) -> bool:
-    """Whether a person confirmed it, or a model named it and so can check it against the files."""
-    with home.store.read() as db:
-        known = groups.get(db, [entry.group_id or ""]).values()
-    return any(group.settled_by in (Tier.PERSON, Tier.JUDGE) for group in known)
-
-
-def _runs_since(home: Home, entry: Entry, moment: datetime) -> int:
-    with home.store.read() as db:
-        return observations.exposure(db, entry.group_id or "", moment, time.now()).hit
 
 
 def _public(home: Home, look: Look, lines: Sequence[FileLine]) -> tuple[FileLine, ...]:

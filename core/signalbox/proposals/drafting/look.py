@@ -121,14 +121,23 @@ class Look:
         """Whether it rests on one person's machine, plugins or settings."""
         remedy = self.remedy
         if remedy.kind in _HOOKS and remedy.is_of_one_person and self._checkout.has_history:
-            is_open_to_all = self.case.observed and self.case.observed.bypasses
-            return not is_open_to_all and not may_have_hook(self.tree, remedy)
+            return not self.was_bypassed and not may_have_hook(self.tree, remedy)
         return remedy.is_personal
+
+    @property
+    def was_bypassed(self) -> bool:
+        return bool(self.case.observed and self.case.observed.bypasses)
 
     @cached_property
     def said(self) -> list[FileLine]:
         """Where a file that the agents load gives this advice."""
         return self._saying(self.tree, self.loaded)
+
+    @property
+    def said_in_other_words(self) -> bool:
+        if not (advice := self.instruction):
+            return False
+        return any(file_check.orders_alike(p, text_of(self.tree, p), advice) for p in self.loaded)
 
     @cached_property
     def said_in_guides(self) -> list[FileLine]:

@@ -10,7 +10,7 @@ from signalbox.proposals.files.outline import front_matter_of, split_lines
 from signalbox.proposals.wording.case import Case
 from signalbox.proposals.wording.instruction import OPEN_QUESTION, Instruction
 from signalbox.proposals.wording.safe_text import CODE_SPAN, spans
-from signalbox.proposals.wording.terms import shared, terms
+from signalbox.proposals.wording.terms import all_terms, shared, terms
 from signalbox.proposals.wording.ways_around import is_warned_against
 
 _MOST_LINES = 5
@@ -67,6 +67,15 @@ def already_said(path: str, text: str, instruction: Instruction) -> list[FileLin
         if line.text.startswith("#") or line.text.endswith(":"):
             lead_in = line.text
     return []
+
+
+def orders_alike(path: str, text: str, instruction: Instruction) -> bool:
+    """Whether a line opens with the instruction's verb, and has half of its first clause."""
+    clause = re.split(r"[,;`(]| with ", instruction.sentence)[0]
+    wanted, verb = all_terms(clause), re.escape(clause.partition(" ")[0])
+    opens_alike = re.compile(rf"(?i)[\W\d]*(?:always )?{verb}\b")
+    lines = (line.text for line in passages(path, text) if opens_alike.match(line.text))
+    return any(2 * len(wanted & all_terms(line)) >= max(len(wanted), 4) for line in lines)
 
 
 def contradicted(path: str, text: str, instruction: Instruction, case: Case) -> list[FileLine]:

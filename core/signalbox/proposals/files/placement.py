@@ -2,8 +2,10 @@
 
 import re
 import textwrap
+from collections.abc import Sequence
+from itertools import zip_longest
 
-from signalbox.proposals.files.outline import MarkdownSection, sections_of, split_lines
+from signalbox.proposals.files.outline import Block, MarkdownSection, sections_of, split_lines
 from signalbox.proposals.files.protected import protected_blocks
 from signalbox.proposals.wording.safe_text import CODE_SPAN, spans
 from signalbox.proposals.wording.terms import shared, terms
@@ -29,6 +31,12 @@ _ONLY_A_POINTER = re.compile(
     r"\s*[-*+] +(?:[^:]{0,40}: )?\**(?:\[[^\]]+\]\(|https?://|`[\w.-]*/[^` ]*`\W)"
 )
 _GLUE = "\0"
+_MET_BY = "\nIt was met by "
+
+
+def topic_of(summary: str, commands: Sequence[str]) -> str:
+    """Return what places a finding's instruction: its summary, and the command that failed."""
+    return _MET_BY.join([summary, *commands])
 
 
 def inserted(text: str, guidance: str, topic: str) -> str:
@@ -45,10 +53,15 @@ def inserted(text: str, guidance: str, topic: str) -> str:
     starts = [place for place in starts if lines[place].startswith("#")]
     end = next(filter(is_fit, [len(lines), *reversed(starts), sections[0].end_of_heading]), 0)
     open_to_it = [s for s in sections if _takes_advice(s, lines) and is_fit(_end_of(s))]
+    topic, _, failed = topic.partition(_MET_BY)
     if guidance.startswith("#"):
         place, added = end, ["", *guidance.split("\n")]
+    elif (block := _block_that_gives(failed, open_to_it, lines)) and is_fit(block.end):
+        place, added = _after(block, lines, guidance, width)
     elif section := _section_for(sections, open_to_it, lines, guidance, topic):
-        place, added = _in_section(section, lines, guidance, width)
+        last = next((block for block in reversed(section.blocks) if block.kind != "hr"), None)
+        heading = Block("heading", section.end_of_heading - 1, section.end_of_heading)
+        place, added = _after(last or heading, lines, guidance, width)
     else:
         marker = next((m[0].lstrip() for m in map(_BULLET.match, lines) if m), "- ")
         place, added = (
@@ -86,7 +99,9 @@ def _section_for(
     topic: str,
 ) -> MarkdownSection | None:
     top = _top_level(sections)
-    usable = [section for section in among if section.level >= top]
+    # Under a file's title stands what the project is.
+    first = next((s for s in sections if s.level), None)
+    usable = [s for s in among if s.level >= top and not (s.level == 1 and s is first)]
     # What the whole file is about tells none of its sections from another.
     wanted = terms(topic, guidance) - terms(*(s.title for s in sections if s.level < top))
     commands = [span for span in spans(guidance) if " " in span]
@@ -117,16 +132,28 @@ def _section_for(
     return next((s for s in usable if s.level == top and _CATCH_ALL.fullmatch(s.title)), None)
 
 
-def _in_section(
-    section: MarkdownSection, lines: list[str], guidance: str, width: int | None
+def _block_that_gives(command: str, among: list[MarkdownSection], lines: list[str]) -> Block | None:
+    """Return where agents are first given the command, which is where they need the advice."""
+    words = [re.escape(word) for word in command.split() if word != "run"]
+    gives_it = re.compile(rf"(?m)(?:`|^\s*|&& ){'(?: run)? '.join(words)}(?![\w:-])")
+    for section in among if len(words) > 1 else ():
+        for block, following in zip_longest(section.blocks, section.blocks[1:]):
+            text = "".join(lines[block.start : block.end])
+            if section.level and gives_it.search(text):
+                found: Block = following if following and text.rstrip().endswith(":") else block
+                return found
+    return None
+
+
+def _after(
+    block: Block, lines: list[str], guidance: str, width: int | None
 ) -> tuple[int, list[str]]:
-    last = next((block for block in reversed(section.blocks) if block.kind != "hr"), None)
-    marker = _BULLET.match(lines[last.start]) if last and last.kind == "bullet_list" else None
-    if not (last and marker):
-        return last.end if last else section.end_of_heading, ["", *_styled(guidance, "", width)]
-    items = [n for n in range(last.start + 1, last.end) if lines[n].startswith(marker[0])]
+    marker = _BULLET.match(lines[block.start]) if block.kind == "bullet_list" else None
+    if not marker:
+        return block.end, ["", *_styled(guidance, "", width)]
+    items = [n for n in range(block.start + 1, block.end) if lines[n].startswith(marker[0])]
     is_loose = items and not lines[items[-1] - 1].strip()
-    return last.end, [*([""] if is_loose else []), *_styled(guidance, marker[0], width)]
+    return block.end, [*([""] if is_loose else []), *_styled(guidance, marker[0], width)]
 
 
 def _styled(guidance: str, marker: str, width: int | None) -> list[str]:

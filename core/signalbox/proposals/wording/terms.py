@@ -23,6 +23,11 @@ def terms(*texts: str) -> set[str]:
     return {term for text in texts for term in _terms_of(text)}
 
 
+def all_terms(text: str) -> set[str]:
+    """Return the terms with the everyday ones, such as "error", which a rule may be about."""
+    return {_stem(word) for word in words(text) if word not in FUNCTION_WORDS}
+
+
 def shared(ours: Iterable[str], theirs: set[str]) -> set[str]:
     """Those of our terms that they have too. "Roll" counts as part of "rollback"."""
     starts = {term[:_SHORTEST_PREFIX] for term in theirs}
