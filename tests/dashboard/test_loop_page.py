@@ -35,7 +35,7 @@ def test_an_empty_home_says_what_to_do(box, monkeypatch, view):
 def test_the_button_runs_the_first_cycle(box, monkeypatch):
     box.send(scoring(today() - 1, [2] * 5))
     page = open_page(box, monkeypatch, "loop")
-    assert "Not analysed yet" in words(page)
+    assert "No cycle has run yet" in words(page)
     press(page, "Run a cycle")
     finish("cycle")
     assert f"(./patterns?entry={box.entry().entry_id})" in words(page.run())

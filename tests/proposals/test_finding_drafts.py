@@ -188,6 +188,12 @@ def test_a_cheap_slip_gets_no_line_while_it_is_rare(box):
     assert len(drafts_after(box, STUMBLES, day=3)) == 1
 
 
+def test_a_burst_of_slips_is_weighed_against_the_runs_before_it(box):
+    repository(box)
+    write_sessions(box, *[[ran("cat README.md")]] * 80, day=1)
+    assert (drafts_after(box, *[STUMBLES] * 3, day=9), len(box.entries())) == ([], 1)
+
+
 def test_an_instruction_file_is_found_whatever_its_case(box):
     git = Git(box.path)
     git("init", "-b", "main")

@@ -47,7 +47,9 @@ def show_patterns(waiting: Waiting) -> None:
     st.header("New patterns", anchor=False)
     with st.container(border=True, gap="xsmall", key="new-patterns"):
         for entry in waiting.patterns[:_MOST_LISTED]:
-            with st.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
+            with st.container(
+                horizontal=True, vertical_alignment="center", gap="xsmall", wrap=False
+            ):
                 st.markdown(palette.badge(entry.severity.lower()), width=92)
                 links.link(
                     text.shorten(entry.pattern_summary, 120) + " ›",

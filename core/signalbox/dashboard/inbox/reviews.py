@@ -36,7 +36,7 @@ def show(home: Home, actor: Actor) -> None:
         chosen = period.choose(home)
     counts = count_reviews(home, chosen.since)
     if not counts:
-        st.caption(f"Nothing from {chosen.words} is left to review.")
+        st.caption(f"No run from {chosen.words} is left to review.")
         return
     options = {"all": f"All · {sum(counts.values()):,}"}
     options |= {

@@ -16,8 +16,8 @@ def no_cycle_yet(home: Home) -> None:
         empty.no_signals()
         return
     with st.container(border=True):
-        st.subheader("Not analysed yet", anchor=False)
-        st.markdown("Signals are stored, but no cycle has looked at them. Press **Run a cycle**.")
+        st.subheader("No cycle has run yet", anchor=False)
+        st.markdown("Press **Run a cycle** for a first report.")
 
 
 def show_advice(advice: Iterable[str]) -> None:

@@ -90,6 +90,7 @@ def _draw_by_agent(
             hovertemplate="%{y:,} on %{x|%-d %b}",
         )
     chart.update_yaxes(tickformat="~s" if figure.order is SessionOrder.TOKENS else "~g")
+    chart.update_yaxes(labelalias={"0.5": "", "1.5": ""})  # There is no half of a session.
 
 
 def _draw_share(chart: go.Figure, figure: _Figure, days: tuple[DayUsage, ...]) -> None:

@@ -4,10 +4,20 @@ from collections import Counter
 from collections.abc import Collection, Mapping, Sequence
 from typing import NamedTuple
 
+import plotly.graph_objects as go
+import streamlit as st
+
+from signalbox.dashboard import text
+
 _CHARACTER_WIDTH = 6.8
 _LINE_HEIGHT = 16
 _MARKER_RADIUS = 8
 _NARROWEST = 260
+_LONGEST_LABEL = 24
+# A server cannot measure the chart. Labels are placed for the narrowest that each device shows.
+_LAPTOP_WIDTH, _PHONE_WIDTH = 640, 290
+
+Point = tuple[float, float]
 
 
 class Box(NamedTuple):
@@ -25,6 +35,54 @@ class Box(NamedTuple):
         )
 
 
+def draw(
+    chart: go.Figure, points: Mapping[str, Point], height: int, lines: Sequence[Box] = ()
+) -> int:
+    """Label the points that have room, and return how many have none.
+
+    The chart's axes need fixed ranges. Points, and the lines to keep clear of, are in their units.
+    """
+    is_phone = "Mobi" in st.context.headers.get("User-Agent", "")
+    width = _PHONE_WIDTH if is_phone else _LAPTOP_WIDTH
+    (left, right), (bottom, top) = chart.layout.xaxis.range, chart.layout.yaxis.range
+
+    def in_pixels(x: float, y: float) -> Point:
+        return (x - left) / (right - left) * width, (y - bottom) / (top - bottom) * height
+
+    pixels = {name: in_pixels(*point) for name, point in points.items()}
+    shown = short_names(points, _LONGEST_LABEL)
+    lengths = {name: len(label) for name, label in shown.items()}
+    drawn = [Box(*in_pixels(*line[:2]), *in_pixels(*line[2:])) for line in lines]
+    placed = place(pixels, lengths, width, height, drawn)
+    chart.update_layout(
+        annotations=[
+            _annotation(shown[name], points[name], pixels[name], box)
+            for name, box in placed.items()
+        ]
+    )
+    return len(points) - len(placed)
+
+
+def _annotation(label: str, point: Point, pixels: Point, box: Box) -> dict[str, object]:
+    x, y = pixels
+    anchor, edge = "center", x
+    if box.left > x:
+        anchor, edge = "left", box.left
+    elif box.right < x:
+        anchor, edge = "right", box.right
+    return {
+        "x": point[0],
+        "y": point[1],
+        "xanchor": anchor,
+        "yanchor": "middle",
+        "xshift": edge - x,
+        "yshift": (box.bottom + box.top) / 2 - y,
+        "text": text.for_chart(label),
+        "showarrow": False,
+        "font": {"size": 12},
+    }
+
+
 def short_names(names: Collection[str], limit: int) -> dict[str, str]:
     """Cut the middle out of long names. Those that would then look alike stay whole."""
     start = limit // 3
@@ -37,7 +95,7 @@ def short_names(names: Collection[str], limit: int) -> dict[str, str]:
 
 
 def place(
-    points: Mapping[str, tuple[float, float]],
+    points: Mapping[str, Point],
     lengths: Mapping[str, int],
     width: int,
     height: int,
@@ -73,5 +131,8 @@ def _around(x: float, y: float, width: float) -> list[Box]:
         (x - gap - width, y - 2 - _LINE_HEIGHT),
         (x + gap, y + 2),
         (x + gap, y - 2 - _LINE_HEIGHT),
+        (x - 1 - width, y + gap),
+        (x - 1 - width, y - gap - _LINE_HEIGHT),
+        (x - width / 2, y - gap - 1.6 * _LINE_HEIGHT),
     ]
     return [Box(left, bottom, left + width, bottom + _LINE_HEIGHT) for left, bottom in corners]

@@ -14,9 +14,6 @@ from signalbox.model.words import counted
 
 _HEIGHT = 420
 _AXES_AND_LEGEND = 100
-_LONGEST_LABEL = 24
-# A server cannot measure the chart. Labels are placed for the narrowest that each device shows.
-_LAPTOP_WIDTH, _PHONE_WIDTH = 640, 290
 
 
 class _Dot(NamedTuple):
@@ -100,54 +97,13 @@ def _draw_labels(chart: go.Figure, dots: list[_Dot], mean_cost: float, mean_qual
     if is_logarithmic:
         chart.update_xaxes(type="log", dtick="D2", title="Tokens a run (logarithmic)")
 
-    is_phone = "Mobi" in st.context.headers.get("User-Agent", "")
-    width, height = _PHONE_WIDTH if is_phone else _LAPTOP_WIDTH, _HEIGHT - _AXES_AND_LEGEND
-    by_name = {dot.skill.skill_name: dot for dot in sorted(dots, key=_claim_to_a_label)}
-    pixels = {
-        name: (
-            (along(dot.cost) - left) / (right - left) * width,
-            (dot.quality - bottom) / (top - bottom) * height,
-        )
-        for name, dot in by_name.items()
-    }
-    shown = labels.short_names(by_name, _LONGEST_LABEL)
-    lengths = {name: len(label) for name, label in shown.items()}
-    mean_y = (mean_quality - bottom) / (top - bottom) * height
-    frontier = sorted(pixels[name] for name, dot in by_name.items() if dot.skill.on_frontier)
-    placed = labels.place(pixels, lengths, width, height, _level_lines(mean_y, frontier, width))
-    annotations = []
-    for name, box in placed.items():
-        x, y = pixels[name]
-        anchor, edge = (
-            ("left", box.left)
-            if box.left > x
-            else ("right", box.right)
-            if box.right < x
-            else ("center", x)
-        )
-        annotations.append(
-            {
-                "x": along(by_name[name].cost),
-                "y": by_name[name].quality,
-                "xanchor": anchor,
-                "yanchor": "middle",
-                "xshift": edge - x,
-                "yshift": (box.bottom + box.top) / 2 - y,
-                "text": text.for_chart(shown[name]),
-                "showarrow": False,
-                "font": {"size": 12},
-            }
-        )
-    chart.update_layout(annotations=annotations)
-    return len(dots) - len(placed)
-
-
-def _level_lines(
-    mean_y: float, frontier: list[tuple[float, float]], width: int
-) -> list[labels.Box]:
-    """The lines that would strike a label through."""
-    steps = [labels.Box(x, y, next_x, y) for (x, y), (next_x, _) in pairwise(frontier)]
-    return [labels.Box(0, mean_y, width, mean_y), *steps]
+    ranked = sorted(dots, key=_claim_to_a_label)
+    points = {dot.skill.skill_name: (along(dot.cost), dot.quality) for dot in ranked}
+    frontier = sorted(points[dot.skill.skill_name] for dot in dots if dot.skill.on_frontier)
+    # These are the level lines, which would strike a label through.
+    lines = [labels.Box(x, y, next_x, y) for (x, y), (next_x, _) in pairwise(frontier)]
+    lines.append(labels.Box(left, mean_quality, right, mean_quality))
+    return labels.draw(chart, points, _HEIGHT - _AXES_AND_LEGEND, lines)
 
 
 def _claim_to_a_label(dot: _Dot) -> tuple[bool, bool, int]:

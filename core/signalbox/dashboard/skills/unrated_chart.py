@@ -3,9 +3,10 @@
 That share is no measure of quality, so it has no classes and no frontier.
 """
 
-from bisect import bisect_left
+import math
 from collections.abc import Sequence
 
+import plotly.graph_objects as go
 import streamlit as st
 
 from signalbox.dashboard import charts, filters, palette, text
@@ -15,7 +16,7 @@ from signalbox.model.words import COST_RULE
 from signalbox.skills.statistics import share_interval
 
 _MEASURE = "Runs in which nobody stepped in"
-_MOST_NAMED = 6
+_HEIGHT, _AXES = 380, 80
 
 
 def show(skills: Sequence[SkillFitness]) -> None:
@@ -24,7 +25,7 @@ def show(skills: Sequence[SkillFitness]) -> None:
     pairs = list(zip(left_alone, skills, strict=True))
     shares = [count / skill.observed_runs for count, skill in pairs]
     ranges = [share_interval(count, skill.observed_runs) for count, skill in pairs]
-    chart = charts.figure(height=380, x="Tokens a run (logarithmic)", y=_MEASURE)
+    chart = charts.figure(height=_HEIGHT, x="Tokens a run (logarithmic)", y=_MEASURE)
     chart.add_scatter(
         x=[skill.avg_cost for skill in skills],
         y=shares,
@@ -36,19 +37,16 @@ def show(skills: Sequence[SkillFitness]) -> None:
             "width": 0,
         },
         customdata=[[skill.skill_name] for skill in skills],
-        text=_names(skills),
-        textposition=["top center" if n % 2 else "bottom center" for n in _places_by_cost(skills)],
         hovertext=[_hover(count, skill) for count, skill in pairs],
         hoverinfo="text",
-        mode="markers+text",
+        mode="markers",
         cliponaxis=False,
         marker={
             "color": palette.SERIES[0],
             "size": [min(7 + s.observed_runs**0.5, 20) for s in skills],
         },
     )
-    chart.update_xaxes(type="log", dtick="D2", tickformat="~s")
-    chart.update_yaxes(range=[-0.03, 1.1], tickformat=".0%")
+    _draw_labels(chart, skills, shares)
     for point in charts.show(chart, "unrated", alt=f"{_MEASURE}, against cost", select=["points"]):
         filters.put(skill=point["customdata"][0])
         st.rerun()
@@ -58,16 +56,20 @@ def show(skills: Sequence[SkillFitness]) -> None:
     )
 
 
-def _names(skills: Sequence[SkillFitness]) -> list[str]:
-    """Return a label for those that cost most in all. More would overlap."""
-    dearest = sorted(skills, key=lambda s: -(s.avg_cost or 0) * s.total_uses)[:_MOST_NAMED]
-    short = labels.short_names({skill.skill_name: skill for skill in dearest}, 24)
-    return [text.for_chart(short.get(skill.skill_name, "")) for skill in skills]
-
-
-def _places_by_cost(skills: Sequence[SkillFitness]) -> list[int]:
-    named = sorted(s.avg_cost or 0 for s, name in zip(skills, _names(skills), strict=True) if name)
-    return [bisect_left(named, skill.avg_cost or 0) for skill in skills]
+def _draw_labels(chart: go.Figure, skills: Sequence[SkillFitness], shares: list[float]) -> None:
+    """The dearest skill chooses first, then those that cost most in all. This fixes the axes."""
+    dearest = max(skills, key=lambda skill: skill.avg_cost or 0)
+    ranked = sorted(
+        zip(skills, shares, strict=True),
+        key=lambda x: (x[0] is not dearest, -(x[0].avg_cost or 0) * x[0].total_uses),
+    )
+    points = {s.skill_name: (math.log10(s.avg_cost or 1), share) for s, share in ranked}
+    costs = [cost for cost, _ in points.values()]
+    span = max(max(costs) - min(costs), 0.6)
+    shown = [min(costs) - 0.12 * span, max(costs) + 0.28 * span]  # The last label needs the room.
+    chart.update_xaxes(type="log", range=shown, dtick="D2", tickformat="~s")
+    chart.update_yaxes(range=[-0.03, 1.12], tickformat=".0%")
+    labels.draw(chart, points, _HEIGHT - _AXES)
 
 
 def _hover(left_alone: int, skill: SkillFitness) -> str:

@@ -132,6 +132,8 @@ def _open_question(look: Look, *, can_answer: bool) -> str:
     if look.remedy.kind is CauseKind.LINT_RULE and can_answer:
         choice = "Relax the rule where it does not help, or tell agents how to meet it."
         return f"{choice} {bodies.ASKS_FOR_A_LINE}"
+    if can_answer and look.remedy.worked:
+        return f"What worked in those runs makes no general instruction. {bodies.ASKS_FOR_A_LINE}"
     if can_answer:
         return f"Those runs agree on no remedy. {bodies.ASKS_FOR_A_LINE}"
     return bodies.fix_by_issue(look.case, None)

@@ -71,8 +71,10 @@ def runs_since(home: Home, entry: Entry, moment: datetime) -> int:
 
 
 def _is_rare(home: Home, entry: Entry) -> bool:
+    # A burst on one day would be common among that day's runs alone.
+    start = entry.evidence.last_seen - home.settings.transcripts.window
     with home.store.read() as db:
-        runs = observed_runs.count_since(db, entry.evidence.first_seen)
+        runs = observed_runs.count_since(db, min(entry.evidence.first_seen, start))
     return entry.evidence.signal_count < min(_NEVER_RARE, _RARE_SHARE * runs)
 
 
