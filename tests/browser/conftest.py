@@ -13,6 +13,8 @@ from tests.support.shared_server import SharedServer
 
 PATIENCE_SECONDS = 15
 BROWSERS = ("chromium", "chromium-browser", "google-chrome", "chrome")
+NO_EXPANDER_SLIDES = """() =>
+    [...document.querySelectorAll("details")].every((each) => !each.getAnimations().length)"""
 # Playwright's own routing would do this too, but it turns the cache off, which slows every page.
 LOOPBACK_ONLY = ["--no-proxy-server", "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"]
 
@@ -59,6 +61,7 @@ class Dashboard:
             socket.wait_for_event("framereceived")
         page.locator("[data-test-script-state=notRunning]").wait_for()
         expect(page.get_by_test_id("stSkeleton")).to_have_count(0)
+        page.wait_for_function(NO_EXPANDER_SLIDES)  # A click would miss what still moves.
         assert page.get_by_test_id("stException").all_inner_texts() == []
 
     def click(self, button):

@@ -157,12 +157,16 @@ def test_ticked_notes_and_chosen_drafts_outlast_a_refusal_and_a_new_name(box, da
         edit(box.home, name, actor=TESTER, guidance=f"Do as {name} says.")
     page = dashboard.open("/proposals")
     page.get_by_text("Approve several").click()
+    dashboard.settle()
     for name in names[:2]:
         page.get_by_role("combobox", name="Drafts, in order").click()
         page.keyboard.type(name)
         page.get_by_role("option").filter(has_text=name).first.click()
         page.keyboard.press("Escape")
         dashboard.settle()
+    # The menu may lose a row with its focus, which would move the button during the click.
+    page.get_by_role("combobox", name="Drafts, in order").blur()
+    dashboard.settle()
     edit(box.home, names[0], actor=COLLEAGUE, title="A better title")
     dashboard.click(page.get_by_role("button", name="Approve these 2"))
     expect(page.get_by_text("changed after you saw it")).to_be_visible()
