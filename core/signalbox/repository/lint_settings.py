@@ -2,6 +2,7 @@
 
 import re
 from contextlib import suppress
+from functools import lru_cache
 
 import yaml
 
@@ -16,6 +17,7 @@ _WITH_A_LEVEL_FOR_EACH_RULE = (
     *(".markdownlint.json", ".markdownlint.yaml", ".markdownlint.yml"),
 )
 FILES = (*_GOLANGCI, *_RUFF, *_WITH_A_LEVEL_FOR_EACH_RULE)
+_parsed = lru_cache(maxsize=32)(yaml.safe_load)  # Every lint rule asks about the same files.
 
 
 def is_turned_off(tree: Tree, rule: str) -> bool:
@@ -37,7 +39,7 @@ def is_turned_off(tree: Tree, rule: str) -> bool:
 
 def _is_off_for_golangci(text: str, linter: str) -> bool:
     with suppress(yaml.YAMLError, AttributeError, LookupError, TypeError):
-        linters = yaml.safe_load(text)["linters"]
+        linters = _parsed(text)["linters"]
         has_all = linters.get("default") == "all" or linters.get("enable-all")
         has_standard = linters.get("default") != "none" and not linters.get("disable-all")
         enabled = [*(linters.get("enable") or ()), *(_STANDARD_LINTERS if has_standard else ())]

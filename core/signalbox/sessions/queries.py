@@ -61,7 +61,7 @@ def get_session(home: Home, name: str) -> SessionRow:
 def moments_of(home: Home, group_id: str) -> list[EvidenceItem]:
     """Return each call or message in the group, newest first."""
     with home.store.read() as db:
-        return [observations.as_evidence(o) for o in reversed(observations.of_group(db, group_id))]
+        return observations.moments_of(db, group_id)[::-1]
 
 
 def _with_all_names(db: Connection, which: Selection) -> Selection:

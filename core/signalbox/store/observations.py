@@ -41,9 +41,14 @@ def findings(db: Connection, *conditions: ColumnElement[bool]) -> list[StoredObs
     return stored_runs.read(db, _o.text_id > "", *conditions)
 
 
+def moments_of(db: Connection, group_id: str) -> list[EvidenceItem]:
+    """Return the group's calls and messages as evidence, oldest first."""
+    return [_as_evidence(one) for one in of_group(db, group_id)]
+
+
 def evidence_of(db: Connection, group_id: str) -> list[EvidenceItem]:
     """Return the group's findings and agents' notes, oldest first."""
-    seen = [as_evidence(one) for one in of_group(db, group_id)]
+    seen = moments_of(db, group_id)
     skill = func.coalesce(notes.c.skill, runs.c.skill)
     query = (
         select(runs.c.run_id, notes.c.occurred_at, _p.text, notes.c.signal_id, runs.c.agent, skill)
@@ -59,7 +64,7 @@ def evidence_of(db: Connection, group_id: str) -> list[EvidenceItem]:
 
 
 def problem_of(db: Connection, group_id: str) -> ObservedProblem | None:
-    if not (found := [as_evidence(one) for one in of_group(db, group_id)]):
+    if not (found := moments_of(db, group_id)):
         return None
     remedy, skills = remedy_of(db, group_id), {item.skill for item in found}
     # Best are those that show what worked, and then the latest.
@@ -217,7 +222,7 @@ def judged_texts(db: Connection) -> set[str]:
     return set(db.scalars(select(judged.c.text_id).where(judged.c.text_id.in_(select(_o.text_id)))))
 
 
-def as_evidence(stored: StoredObservation) -> EvidenceItem:
+def _as_evidence(stored: StoredObservation) -> EvidenceItem:
     seen = stored.seen
     shared = ("source_id", "skill", "call", "output", "worked", "bypass", "cost", "trace_id")
     return EvidenceItem(

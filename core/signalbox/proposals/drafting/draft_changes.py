@@ -72,6 +72,12 @@ def fitted(destinations: Destinations, proposal: Proposal) -> Proposal | None:
     return None
 
 
+def fitted_as_approved(destinations: Destinations, members: Sequence[Proposal]) -> list[Proposal]:
+    """Return, fitted to their files, those that still make the change that was approved."""
+    pairs = ((member, fitted(destinations, member)) for member in members)
+    return [each for member, each in pairs if each and member.covers(each)]
+
+
 def with_guidance(proposal: Proposal, guidance: str) -> Proposal:
     """The same proposal with other text, which in a model's edit replaces its first passage."""
     if proposal.guidance is None and proposal.targets:

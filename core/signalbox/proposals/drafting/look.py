@@ -4,7 +4,7 @@ The offline draft, the model's prompt and the search for the team's own fix all 
 """
 
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from datetime import datetime, timedelta
 from functools import cached_property
 
@@ -167,15 +167,11 @@ class Look:
             is_advised = not self.is_personal and self._saying(tree, paths)
             return bool(is_advised or any(self._naming(tree, paths)))
 
-        if not is_written(self.tree):
-            return []
-        return list(self._checkout.turning_points(self.loaded, is_written, after))
+        return self._commits_that_made(is_written, self.loaded, after)
 
     def commits_that_removed_the_cause(self, after: datetime) -> list[Commit]:
         check = cause_check(self.tree, self.remedy)
-        if not check or not check.is_gone(self.tree):
-            return []
-        return list(self._checkout.turning_points(check.paths, check.is_gone, after))
+        return self._commits_that_made(check.is_gone, check.paths, after) if check else []
 
     def dated(self, line: FileLine) -> FileLine:
         return line.but(written_on=self._checkout.written_on(line.path, line.number))
@@ -203,9 +199,13 @@ class Look:
         def lacks_it(tree: Tree) -> bool:
             return not any(command in text_of(tree, p).replace(" run ", " ") for p in self.loaded)
 
-        if not lacks_it(self.tree):
-            return []
-        return list(self._checkout.turning_points(self.loaded, lacks_it, self.case.first_seen))
+        return self._commits_that_made(lacks_it, self.loaded, self.case.first_seen)
+
+    def _commits_that_made(
+        self, holds: Callable[[Tree], bool], paths: list[str], after: datetime
+    ) -> list[Commit]:
+        """Return the later commits that made it true, if it is true today."""
+        return list(self._checkout.turning_points(paths, holds, after)) if holds(self.tree) else []
 
     def _saying(self, tree: Tree, paths: list[str]) -> list[FileLine]:
         if not (advice := self.instruction):

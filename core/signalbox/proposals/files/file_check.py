@@ -36,25 +36,23 @@ _DID_NOT_WORK = re.compile(
 
 def already_said(path: str, text: str, instruction: Instruction) -> list[FileLine]:
     """The first passage that gives the same advice, or that leaves the same question open."""
-    commands = advised(instruction.action or "")[
-        : 1 if INSTALLS.match(instruction.sentence) else None
-    ]
-    avoided = set(spans(instruction.action or "")) - set(advised(instruction.action or ""))
-    wanted = terms(instruction.action or instruction.line)
+    exact, action = instruction.line, instruction.action or ""
+    installs = INSTALLS.match(instruction.sentence)
+    commands, avoided = advised(action)[: 1 if installs else None], _avoided(action)
+    names_a_command = not all(map(_COMMONPLACE.fullmatch, commands))
+    wanted = terms(action or exact)
     # A list of commands does not say when each is needed.
-    is_conditional = _CONDITION.search(instruction.sentence) and not INSTALLS.match(
-        instruction.sentence
-    )
+    is_conditional = _CONDITION.search(instruction.sentence) and not installs
     occasion = terms(instruction.sentence) - terms(*commands) if is_conditional else set()
 
     def says_it(passage: str, lead_in: str) -> bool:
-        if instruction.line in passage:
+        if exact in passage:
             return True
-        if not instruction.action or OPEN_QUESTION.search(passage):
+        if not action or OPEN_QUESTION.search(passage):
             return False
         if any(_lists_alike(passage, right, wrong) for right in commands for wrong in avoided):
             return False
-        if not all(map(_COMMONPLACE.fullmatch, commands)):
+        if names_a_command:
             names_them = all(_recommends(passage, command) for command in commands)
             return names_them and (not occasion or bool(shared(occasion, terms(passage, lead_in))))
         has_its_words = len(shared(wanted, terms(passage))) >= _NEARLY_ALL * len(wanted)
@@ -95,7 +93,7 @@ def _what_failed(case: Case, instruction: Instruction) -> Iterator[str]:
     if not case.observed:
         for complaint in filter(_DID_NOT_WORK.search, case.quotes):
             yield from spans(complaint)
-        yield from set(spans(instruction.action or "")) - set(advised(instruction.action or ""))
+        yield from _avoided(instruction.action or "")
     elif wrapper := _WITHOUT.search(instruction.action or ""):
         yield wrapper[1]
     elif case.observed.name_is_wrong and (name := case.observed.name):
@@ -125,6 +123,10 @@ def advised(action: str) -> list[str]:
     """Return the code spans that a text recommends, and not those that it warns against."""
     found = CODE_SPAN.finditer(action)
     return [span[1].strip() for span in found if not _is_denied(action, *span.span())]
+
+
+def _avoided(action: str) -> set[str]:
+    return set(spans(action)) - set(advised(action))
 
 
 def _recommends(passage: str, command: str) -> bool:

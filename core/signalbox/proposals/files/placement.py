@@ -52,16 +52,14 @@ def inserted(text: str, guidance: str, topic: str) -> str:
     starts = [s.end_of_heading - 1 for s in sections if s.level == top]
     starts = [place for place in starts if lines[place].startswith("#")]
     end = next(filter(is_fit, [len(lines), *reversed(starts), sections[0].end_of_heading]), 0)
-    open_to_it = [s for s in sections if _takes_advice(s, lines) and is_fit(_end_of(s))]
+    open_to_it = [s for s in sections if _takes_advice(s, lines) and is_fit(_last_block(s).end)]
     topic, _, failed = topic.partition(_MET_BY)
     if guidance.startswith("#"):
         place, added = end, ["", *guidance.split("\n")]
     elif (block := _block_that_gives(failed, open_to_it, lines)) and is_fit(block.end):
         place, added = _after(block, lines, guidance, width)
     elif section := _section_for(sections, open_to_it, lines, guidance, topic):
-        last = next((block for block in reversed(section.blocks) if block.kind != "hr"), None)
-        heading = Block("heading", section.end_of_heading - 1, section.end_of_heading)
-        place, added = _after(last or heading, lines, guidance, width)
+        place, added = _after(_last_block(section), lines, guidance, width)
     else:
         marker = next((m[0].lstrip() for m in map(_BULLET.match, lines) if m), "- ")
         place, added = (
@@ -77,9 +75,10 @@ def is_read(text: str, place: int, guidance: str) -> bool:
     return size <= _BYTES_READ and not any(place in block for block in protected_blocks(text))
 
 
-def _end_of(section: MarkdownSection) -> int:
-    ends = (block.end for block in reversed(section.blocks) if block.kind != "hr")
-    return next(ends, section.end_of_heading)
+def _last_block(section: MarkdownSection) -> Block:
+    """A closing rule does not count. An empty section has only its heading."""
+    heading = Block("heading", section.end_of_heading - 1, section.end_of_heading)
+    return next((block for block in reversed(section.blocks) if block.kind != "hr"), heading)
 
 
 def _takes_advice(section: MarkdownSection, lines: list[str]) -> bool:

@@ -77,11 +77,7 @@ def _rebuild(
 ) -> bool:
     """Commit the members afresh, and return whether that could be done."""
     below = members[0].stack.proposal_id if members[0].stack else ""
-    fitted = [
-        each
-        for member in members
-        if (each := draft_changes.fitted(destinations, member)) and member.covers(each)
-    ]
+    fitted = draft_changes.fitted_as_approved(destinations, members)
     bundle = combine.joined(fitted) if len(fitted) == len(members) else None
     stack = combine.stack_for(bundle, opened) if bundle else None
     publisher = destinations.publisher(members[0].destination)

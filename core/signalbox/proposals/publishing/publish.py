@@ -82,13 +82,7 @@ def _fit(home: Home, destinations: Destinations, members: list[Proposal], at: da
         its_entries = [writes.entry_of(db, member) for member in members]
         opened = proposals.in_states(db, [State.OPEN])
     is_needed = all(states.awaits_a_fix(entry) for entry in its_entries if entry)
-    fitted = [
-        each
-        for member in members
-        if is_needed
-        and (each := draft_changes.fitted(destinations, member))
-        and member.covers(each)
-    ]
+    fitted = draft_changes.fitted_as_approved(destinations, members) if is_needed else []
     if len(fitted) == len(members) and (bundle := combine.joined(fitted)):
         stack = combine.stack_for(bundle, opened)
         for old, new in zip(members, fitted, strict=True):

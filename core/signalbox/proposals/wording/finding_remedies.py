@@ -124,10 +124,8 @@ def _for_a_path(
 def _for_usage(
     seen: Observation, names: list[str], worked: Observation | None, found: list[Observation]
 ) -> str | None:
-    step, forms = (
-        worked and step_that_worked(worked),
-        list(dict.fromkeys(each.form for each in found)),
-    )
+    step = worked and step_that_worked(worked)
+    forms = list(dict.fromkeys(each.form for each in found))
     if seen.detail == "subcommand":
         parent = seen.form.partition(f" {seen.name}")[0]
         if step and step.program == seen.name:

@@ -73,9 +73,9 @@ def count_in(value: object) -> int | None:
     return value if type(value) is int and 0 <= value <= _MOST_TOKENS else None
 
 
-def time_in(record: Record, field: str = "timestamp") -> datetime | None:
+def time_in(record: Record) -> datetime | None:
     try:
-        moment = datetime.fromisoformat(record[field])
+        moment = datetime.fromisoformat(record["timestamp"])
     except (KeyError, TypeError, ValueError):
         return None
     if not 2020 <= moment.year < 2050:
