@@ -190,3 +190,12 @@ def test_a_fix_that_held_shows_what_it_saved(box, patterns, monkeypatch):
     box.run(40, [execution(day) for day in range(4, 40)])
     assert "runs spared" in words(patterns(entry=entry.entry_id))
     assert "runs spared" in words(open_page(box, monkeypatch, "loop", view="savings"))
+
+
+def test_a_finding_without_a_draft_says_why_until_someone_asks_for_one(box, patterns):
+    too_large = ran("/tmp/a.log", "File content exceeds maximum allowed tokens", True, "Read")
+    box.json("scan", write_sessions(box, *[[too_large]] * 3))
+    page = patterns(entry=box.entry().entry_id)
+    assert "It is about the agent's own tools" in words(page)
+    press(page, "Ask for a draft")
+    assert "own tools" not in words(page.run())

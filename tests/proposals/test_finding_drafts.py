@@ -123,6 +123,21 @@ def test_a_draft_that_a_model_declines_does_not_stand_or_come_back(box):
     assert box.json("judge", "questions", "--kind", "drafts") == []
 
 
+def test_a_scan_says_why_a_problem_has_no_draft(box):
+    def printed():
+        return " ".join(box.cli("scan", box.path / "projects").stdout.split())
+
+    repository(box)
+    drafts_after(box, *[STUMBLES] * 3)
+    assert "No draft" not in printed()
+    answer(box, declined="not-worth-it", explanation="The error says so.")
+    assert "No draft. A model declined it as not-worth-it. The error says so. " in printed()
+    asked_for = box.json("proposals", "draft", box.entry().entry_id)
+    assert "No draft" not in printed()
+    box.json("proposals", "reject", asked_for["proposal_id"], "--reason", "Too small.")
+    assert "No draft. Its last draft was rejected." in printed()
+
+
 def test_a_model_that_finds_it_said_must_cite_the_line(box):
     repository(box, {"AGENTS.md": "# Shop\n\nThe only linter is the type checker.\n"})
     drafts_after(box, *[STUMBLES] * 3)

@@ -68,6 +68,8 @@ class ScanPrinter:
             warn(warning)
         if result.transcripts or result.patterns:
             say(f"\n{_next_step(self._home, result)}", "dim")
+        if any(pattern.why_no_draft and not pattern.stopped for pattern in result.patterns):
+            say("For a draft where none is offered: signalbox proposals draft ENTRY", "dim")
 
     def _print_problems(self, heading: str, patterns: Sequence[ScannedPattern]) -> None:
         if not patterns:
@@ -149,10 +151,8 @@ def _print_problem(number: int, pattern: ScannedPattern) -> None:
         say(f"     Draft ({pattern.draft})" + (f": {pattern.line}" if pattern.line else ""))
     elif advice and pattern.is_personal:
         say(f"     For your own machine: {pattern.tip or advice}")
-    elif pattern.is_personal:
-        say("     It rests on one machine, so no shared file is drafted.")
-    elif pattern.status == "detected" and not pattern.standing:
-        say(f"     No draft is offered. For one: signalbox proposals draft {pattern.entry_id}")
+    elif pattern.why_no_draft:
+        say(f"     No draft. {pattern.why_no_draft}.")
     elif not pattern.standing:
         say(f"     Status: {pattern.status}")
 

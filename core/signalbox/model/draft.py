@@ -40,9 +40,10 @@ class Replacement(Value):
 
 
 class Rewrite(Value):
-    """A model's edit in place, which has passed `instructions.rewrite_rules`."""
+    """An edit in place, which has passed `proposals.files.rewrite_rules`."""
 
-    model: str
+    model: str | None
+    """None for the correction of a stale name, which is made offline."""
     replacements: tuple[Replacement, ...]
     instead_of: str
     """The offline instruction. When new evidence changes that, the model is asked again."""
@@ -66,6 +67,10 @@ class Decline(Value):
     explanation: str
     instead_of: str
     """The offline instruction. When new evidence changes that, the model is asked again."""
+
+    @property
+    def sentence(self) -> str:
+        return f"A model declined it as {self.reason}. {self.explanation}".strip()
 
     def leaves_nothing(self, last_hit: Time) -> bool:
         """Whether no question or issue remains. A line newer than the evidence settles it."""

@@ -40,6 +40,7 @@ class ScannedPattern(Pattern):
     """What waits for a reviewer, in a few words."""
     line: str | None
     """What that draft adds, or what an issue suggests."""
+    why_no_draft: str | None
 
 
 class Request(Value):

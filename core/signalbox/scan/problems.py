@@ -10,6 +10,7 @@ from signalbox.model.pattern import PatternState
 from signalbox.model.proposal import Proposal, State
 from signalbox.model.scan import Change, ScannedPattern
 from signalbox.model.words import counted, listed
+from signalbox.proposals.drafting.undrafted import why_no_draft
 from signalbox.registry.lifecycle import OWN_FIX
 from signalbox.registry.ranking import rank_of
 from signalbox.store import Connection, observations, proposals
@@ -76,6 +77,7 @@ def _described(
         proposal_id=draft and draft.proposal_id,
         draft=draft and _in_short(draft),
         line=draft and _line_of(draft, found.remedy),
+        why_no_draft=why_no_draft(db, entry),
     )
 
 
@@ -94,9 +96,12 @@ def _standing(entry: Entry) -> str | None:
 def _in_short(draft: Proposal) -> str:
     if draft.already_said:
         return f"an issue to enforce what {draft.already_said[0].path} already says"
+    if not draft.changes and (line := next(iter(draft.contradicted), None)):
+        return f"a question, since line {line.number} of {line.path} says otherwise"
     if not draft.changes:
         return "a question" if draft.needs_answer else "an issue"
-    return f"{counted(len(_added(draft)), 'line')} in {listed([c.path for c in draft.changes])}"
+    lines = f"{counted(len(_added(draft)), 'line')} in {listed([c.path for c in draft.changes])}"
+    return f"corrects {lines}" if draft.rewrite and not draft.rewrite.model else lines
 
 
 def _line_of(draft: Proposal, remedy: str | None) -> str | None:

@@ -6,7 +6,7 @@ from signalbox.dashboard import links, palette, tables, text, times
 from signalbox.errors import NotFoundError
 from signalbox.home import Home
 from signalbox.model.entry import Entry, EntryKind, Move, ProposalRef, Status, Verification
-from signalbox.proposals.review.queries import get_proposal
+from signalbox.proposals.review.queries import get_proposal, reason_for_no_draft
 from signalbox.registry.queries import get_entry
 from signalbox.registry.savings import saving_of
 from signalbox.triage.entry_queries import ACTIVE
@@ -73,6 +73,8 @@ def _action(home: Home, entry: Entry) -> None:
         is_current = entry.status in ACTIVE or not entry.proposals
         if survivor := entry.resolution.superseded_by:
             _link_to_survivor(home, survivor)
+        elif reason := reason_for_no_draft(home, entry):
+            text.field("Why there is no draft", f"{reason}.")
         elif is_current and entry.action_taken not in standings.values():
             text.plain(entry.action_taken)
         text.field("Where", entry.action_ref)

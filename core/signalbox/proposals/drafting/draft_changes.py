@@ -79,7 +79,7 @@ def fitted_as_approved(destinations: Destinations, members: Sequence[Proposal]) 
 
 
 def with_guidance(proposal: Proposal, guidance: str) -> Proposal:
-    """The same proposal with other text, which in a model's edit replaces its first passage."""
+    """The same proposal with other text, which in an edit in place replaces its first passage."""
     if proposal.guidance is None and proposal.targets:
         proposal = _as_change(proposal, proposal.targets, bodies.BY_A_REVIEWER)
     elif proposal.guidance is None:
@@ -105,9 +105,13 @@ def _as_change(question: Proposal, files: Sequence[FileChange], origin: str) -> 
 
 def in_files(proposal: Proposal, tree: Tree, rewrite: Rewrite) -> Proposal:
     """Return a finding's draft as a change to just the files that a model chose."""
+    return _as_change(proposal, files_of(tree, rewrite), bodies.BY_A_MODEL)
+
+
+def files_of(tree: Tree, rewrite: Rewrite) -> tuple[FileChange, ...]:
+    """Return the files that an edit touches, as yet unchanged."""
     paths = dict.fromkeys(each.path for each in rewrite.replacements)
-    files = [diffs.unchanged(path, tree.read(path) or b"") for path in paths]
-    return _as_change(proposal, files, bodies.BY_A_MODEL)
+    return tuple(diffs.unchanged(path, tree.read(path) or b"") for path in paths)
 
 
 def added_by(replacements: Sequence[Replacement]) -> str:

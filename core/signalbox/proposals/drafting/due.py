@@ -11,7 +11,7 @@ from signalbox.model.actor import SIGNALBOX, Actor
 from signalbox.model.entry import Entry, Status
 from signalbox.model.proposal import Proposal, ProposalStep, State
 from signalbox.proposals import states, writes
-from signalbox.proposals.drafting import draft_changes
+from signalbox.proposals.drafting import draft_changes, undrafted
 from signalbox.proposals.drafting.compose import Composer
 from signalbox.proposals.drafting.own_fixes import link_own_fixes
 from signalbox.proposals.drafting.refresh import refreshed, with_edits
@@ -110,6 +110,9 @@ def refresh(
             at=composer.at, actor=SIGNALBOX.name, what=State.WITHDRAWN, reason=reason
         )
         current = draft.after(step, state=State.WITHDRAWN)
+    if needless and entry:
+        with composer.home.store.write() as db:
+            undrafted.keep_reasons(db, {entry.uid: needless})
     writes.replace(composer.home, draft, current)
 
 
@@ -136,17 +139,18 @@ def _why_needless(composer: Composer, draft: Proposal, entry: Entry) -> str | No
     if draft.was_asked_for:
         return None
     if (decline := draft.decline) and decline.leaves_nothing(entry.evidence.last_seen):
-        return f"A model declined it as {decline.reason}. {decline.explanation}".strip()
+        return decline.sentence
     return composer.why_none_is_needed(entry)
 
 
-def _was_declined(composer: Composer, entry: Entry) -> bool:
-    """Whether a model left nothing of its last draft, and its evidence has not doubled since."""
+def _why_declined(composer: Composer, entry: Entry) -> str | None:
+    """Return why a model left nothing of its last draft, unless its evidence has doubled since."""
     with composer.home.store.read() as db:
         last = proposals.find(db, entry.proposals[-1].proposal_id) if entry.proposals else None
     if not (last and last.decline and last.decline.leaves_nothing(entry.evidence.last_seen)):
-        return False
-    return last.basis == composer.basis_of(entry) and entry.evidence.signal_count < 2 * last.runs
+        return None
+    stands = last.basis == composer.basis_of(entry) and entry.evidence.signal_count < 2 * last.runs
+    return last.decline.sentence if stands else None
 
 
 def _merged_last(drafts: list[Proposal], by_uid: Mapping[str, Entry]) -> list[Proposal]:
@@ -188,7 +192,9 @@ def _composed(composer: Composer, entry: Entry, actor: Actor) -> Proposal | None
     if not (is_lost or states.awaits_a_fix(entry)):
         return None
     is_unasked = actor == SIGNALBOX and entry.observed and not is_lost
-    if is_unasked and (composer.why_none_is_needed(entry) or _was_declined(composer, entry)):
+    reason = is_unasked and (composer.why_none_is_needed(entry) or _why_declined(composer, entry))
+    if reason:
+        composer.undrafted[entry.uid] = reason
         return None
     draft = composer.draft(entry, _id_for(entry))
     draft = draft.after(ProposalStep(at=composer.at, actor=actor.name, what="drafted"))
@@ -199,6 +205,7 @@ def _composed(composer: Composer, entry: Entry, actor: Actor) -> Proposal | None
 def _save(composer: Composer, drafts: Iterable[Proposal], finished: list[str]) -> None:
     with composer.home.store.write() as db:
         outbox.finish(db, finished, composer.at)
+        undrafted.keep_reasons(db, composer.undrafted)
         for draft in drafts:
             if not proposals.find(db, draft.proposal_id):
                 writes.save(db, _with_earlier_edits(db, draft))

@@ -6,18 +6,20 @@ It is a change only for a remedy that is true and unsaid. Otherwise it is a ques
 from collections.abc import Sequence
 
 from signalbox.home import Home
-from signalbox.model.draft import Decline, DeclineReason, FileLine
+from signalbox.model.draft import Decline, DeclineReason, FileLine, Rewrite
 from signalbox.model.entry import Entry
 from signalbox.model.observation import CauseKind
 from signalbox.model.proposal import Proposal, ProposalKind
 from signalbox.model.words import counted
+from signalbox.proposals.drafting.draft_changes import files_of, with_rewrite
 from signalbox.proposals.drafting.enforcement import enforcement_for
 from signalbox.proposals.drafting.look import Look
 from signalbox.proposals.drafting.need import runs_since
+from signalbox.proposals.drafting.stale_names import Correction, correction_for
 from signalbox.proposals.files import diffs
 from signalbox.proposals.files.placement import topic_of
 from signalbox.proposals.wording import bodies
-from signalbox.proposals.wording.safe_text import body_text, file_text, quotable
+from signalbox.proposals.wording.safe_text import body_text, code, file_text, quotable
 
 _ABOUT_RUNNING_A_COMMAND = (
     *(CauseKind.FORMAT, CauseKind.STALE_BUILD),
@@ -45,6 +47,8 @@ def proposed(
     if gone := look.gone_from(advice.sentence):
         facts = " ".join(f"{body_text(fact.sentence)}." for fact in gone)
         return question, f"What worked then would not work today. {facts} {bodies.ASKS_FOR_A_LINE}"
+    if target and (correction := correction_for(look, home.sanitise)):
+        return _as_correction(home, draft, look, correction)
     against = _public(home, look, look.forbidding or look.recommending_what_failed)
     if look.said and not look.forbidding:
         said = _public(home, look, look.said[:1])
@@ -122,6 +126,20 @@ def _as_change(home: Home, draft: Proposal, look: Look, sentence: str) -> tuple[
     changes = tuple(diffs.with_line(file, line, draft.topic) for file in draft.targets)
     change = {"guidance": f"{line}\n", "changes": changes, "destination": draft.targets_at}
     return draft.but(kind=ProposalKind.PULL_REQUEST, **change), "\n\n".join(parts)
+
+
+def _as_correction(
+    home: Home, draft: Proposal, look: Look, correction: Correction
+) -> tuple[Proposal, str]:
+    rewrite = Rewrite(model=None, replacements=correction.replacements, instead_of="")
+    change = {"changes": files_of(look.tree, rewrite), "destination": draft.targets_at}
+    parts = [
+        f"The instructions send agents to {code(correction.wrong)}, which the repository does not "
+        f"have. It has {code(correction.right)}. This corrects the name, and adds no line:",
+        *map(bodies.cited, _public(home, look, look.recommending_what_failed)),
+    ]
+    corrected = with_rewrite(draft.but(kind=ProposalKind.PULL_REQUEST, **change), rewrite)
+    return corrected, "\n\n".join(parts)
 
 
 def _open_question(look: Look, *, can_answer: bool) -> str:

@@ -101,7 +101,7 @@ class Look:
     def facts(self) -> list[Fact]:
         """Whether each script and path that the problem or its remedy names exists now."""
         worked = self.remedy.worked or ""
-        names = [*self._advised, *([worked] if self.remedy.kind is CauseKind.NO_SUCH_PATH else [])]
+        names = [*self.advised, *([worked] if self.remedy.kind is CauseKind.NO_SUCH_PATH else [])]
         return self.facts_about([*names, *self.remedy.forms[:2]])
 
     def facts_about(self, names: list[str]) -> list[Fact]:
@@ -147,7 +147,7 @@ class Look:
     def forbidding(self) -> list[FileLine]:
         """Where the team warns against what the evidence advises."""
         texts = ((path, text_of(self.tree, path)) for path in self.loaded)
-        return [x for path, text in texts for x in file_check.forbidding(path, text, self._advised)]
+        return [x for path, text in texts for x in file_check.forbidding(path, text, self.advised)]
 
     @cached_property
     def recommending_what_failed(self) -> list[FileLine]:
@@ -176,8 +176,13 @@ class Look:
     def dated(self, line: FileLine) -> FileLine:
         return line.but(written_on=self._checkout.written_on(line.path, line.number))
 
+    def tree_when_written(self, line: FileLine) -> Tree | None:
+        written_on = self.dated(line).written_on
+        return self._checkout.tree_at(written_on) if written_on else None
+
     @property
-    def _advised(self) -> list[str]:
+    def advised(self) -> list[str]:
+        """The commands and paths that its instruction recommends."""
         return file_check.advised(self.instruction.sentence) if self.instruction else []
 
     def _advice_to_use_the_top(self) -> str | None:
@@ -191,7 +196,7 @@ class Look:
 
     def _removals(self) -> Iterator[str]:
         """Yield a sentence for each advised command that the team took out of the loaded files."""
-        for command in (each for each in self._advised if " " in each):
+        for command in (each for each in self.advised if " " in each):
             for commit in self._commits_that_dropped(command.replace(" run ", " "))[-1:]:
                 yield f"On {commit.at:%Y-%m-%d} the team took `{command}` out of the loaded files."
 

@@ -9,6 +9,7 @@ from signalbox.model.entry import Entry
 from signalbox.model.group import Tier
 from signalbox.model.observation import CauseKind
 from signalbox.proposals.drafting.look import Look
+from signalbox.proposals.drafting.stale_names import correction_for
 from signalbox.proposals.files.file_check import INSTALLS
 from signalbox.proposals.states import awaits_a_fix
 from signalbox.store import entries, groups, observations, observed_runs
@@ -30,10 +31,14 @@ def why_none_is_needed(home: Home, entry: Entry, look: Look) -> str | None:
     if entry.has_stopped:
         return f"The problem has stopped: {entry.stopped}"
     if look.is_personal:
-        return "It rests on one person's machine, so it is advice for them"
+        return "It rests on one person's machine, and not on the repository"
+    if correction_for(look, home.sanitise):
+        return None  # It adds no line, and the repository shows that it is true today.
+    if reason := _why_nothing_to_add(home, entry, look) or _why_not_worth_a_line(home, entry, look):
+        return reason
     if look.is_outdated and not _has_a_reader(home, entry):
         return "Its few runs are too old to say what is true of the repository today"
-    return _why_not_worth_a_line(home, entry, look) or _why_nothing_to_add(home, entry, look)
+    return None
 
 
 def _why_not_worth_a_line(home: Home, entry: Entry, look: Look) -> str | None:

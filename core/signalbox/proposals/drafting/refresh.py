@@ -53,7 +53,7 @@ def refreshed(
     if look and decline and decline.instead_of == offline and _still_stands(decline.line, look):
         declined = finding_drafts.as_declined(composer.home, fresh, entry, look, decline)
         return declined.but(destination=composer.destinations.for_issues(fresh.skill))
-    if rewrite and rewrite.instead_of == offline and not fresh.already_said:
+    if rewrite and rewrite.model and rewrite.instead_of == offline and not fresh.already_said:
         with suppress(InvalidInputError):  # The file has moved on, so the offline draft stands.
             if not (look and look.gone_from(draft_changes.added_by(rewrite.replacements))):
                 return as_rewritten(fresh, rewrite, look)
@@ -84,7 +84,7 @@ def with_edits(fresh: Proposal, edited: Proposal) -> Proposal:
     edited = _with_evidence_of(fresh, edited)
     kept = fresh.but(title=edited.title, body=edited.body, edited_by=edited.edited_by)
     if edited.guidance and (fresh.guidance or fresh.targets):
-        kept = kept.but(needs_answer=edited.needs_answer)
+        kept = kept.but(needs_answer=edited.needs_answer, rewrite=None)
         if edited.rewrite and fresh.guidance:
             with suppress(InvalidInputError):
                 return draft_changes.with_rewrite(kept, edited.rewrite)

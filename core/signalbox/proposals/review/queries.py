@@ -21,6 +21,7 @@ from signalbox.model.time import Time
 from signalbox.model.words import counted
 from signalbox.proposals import states
 from signalbox.proposals.destinations.download import as_file
+from signalbox.proposals.drafting import undrafted
 from signalbox.proposals.files import diffs, skill_files
 from signalbox.proposals.files.owners import first_handle, owner_of
 from signalbox.proposals.publishing import combine
@@ -112,6 +113,11 @@ def count_waiting(home: Home) -> int:
 
 def can_request_draft(entry: Entry) -> bool:
     return states.awaits_a_fix(entry) and not states.live_id(entry)
+
+
+def reason_for_no_draft(home: Home, entry: Entry) -> str | None:
+    with home.store.read() as db:
+        return undrafted.why_no_draft(db, entry)
 
 
 def skill_owners(home: Home, skills: Iterable[str]) -> dict[str, str | None]:
