@@ -164,11 +164,29 @@ def test_ticked_notes_and_chosen_drafts_outlast_a_refusal_and_a_new_name(box, da
         page.get_by_role("option").filter(has_text=name).first.click()
         page.keyboard.press("Escape")
         dashboard.settle()
-    # The menu may lose a row with its focus, which would move the button during the click.
-    page.get_by_role("combobox", name="Drafts, in order").blur()
-    dashboard.settle()
     edit(box.home, names[0], actor=COLLEAGUE, title="A better title")
     dashboard.click(page.get_by_role("button", name="Approve these 2"))
     expect(page.get_by_text("changed after you saw it")).to_be_visible()
     dashboard.click(page.get_by_role("button", name="Approve these 2"))
     expect(page.get_by_text("Under way (2)")).to_be_visible()
+
+
+def test_the_menu_of_drafts_keeps_its_height_when_a_click_takes_its_focus(box, dashboard):
+    box.write(PATH, SKILL)
+    box.run(today(), noting(today() - 1, UNRELATED[:2] * 3))
+    for draft in list_proposals(box.home):
+        edit(box.home, draft.proposal_id, actor=TESTER, guidance=f"See {draft.proposal_id}.")
+    page = dashboard.open("/proposals")
+    page.set_viewport_size({"width": 390, "height": 1000})  # Here each choice fills its row.
+    page.get_by_text("Approve several").click()
+    dashboard.settle()
+    field = page.get_by_role("combobox", name="Drafts, in order")
+    field.click()
+    page.get_by_role("option").filter(has_text="prop-").first.click()
+    page.keyboard.press("Escape")
+    dashboard.settle()
+    menu = page.get_by_test_id("stMultiSelect").filter(has=field)
+    expect(field).to_be_focused()
+    with_focus = menu.bounding_box()["height"]
+    field.blur()
+    assert menu.bounding_box()["height"] == with_focus

@@ -68,7 +68,7 @@ def _show_cards(views: list[ProposalView]) -> None:
             rendering.show_badges(view)
             st.markdown(f"**{body_text(rendering.headline(view))}**")
             if view.kind is ProposalKind.PULL_REQUEST and view.guidance and not view.needs_answer:
-                st.markdown(text.with_code(view.guidance, 240))
+                st.markdown(text.with_code(view.guidance.removeprefix("- "), 240))
             st.caption(" · ".join(text.escape(fact) for fact in _facts(view) if fact))
             if view.error:
                 text.error(view.error)
