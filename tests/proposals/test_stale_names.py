@@ -2,6 +2,7 @@
 
 import pytest
 
+from signalbox.model.time import now
 from tests.proposals.test_finding_drafts import SCRIPTS, drafts_after, repository
 from tests.support.signals import at
 from tests.support.transcripts import CLEAN, STUMBLES, ran
@@ -109,3 +110,30 @@ def test_when_the_team_corrects_it_first_that_is_the_fix(box):
     git.commit({"AGENTS.md": CORRECTED}, at=at(2))
     assert drafts_after(box, CLEAN, day=3) == []
     assert box.entry().resolution.commit == git("rev-parse", "HEAD")
+
+
+BESIDE = "# Shop\n\n## Lint\n\n- Read `lint.yml` before you write code.\n"
+
+
+def correction_and_neighbour(box):
+    drafts = drafts_after(box, *MISLED, *[STUMBLES] * 3)
+    correction, neighbour = sorted(drafts, key=lambda draft: "lint.yaml" not in draft["guidance"])
+    both = f"{BESIDE.replace('lint.yml', 'lint.yaml')}- {neighbour['guidance']}"
+    return [correction["proposal_id"], neighbour["proposal_id"]], both
+
+
+@pytest.mark.parametrize("step", [1, -1])
+@pytest.mark.parametrize("how", ["together", "merged", "squashed"])
+def test_a_correction_and_a_line_beside_it_both_merge_in_either_order(box, how, step):
+    git = repository(box, {"AGENTS.md": BESIDE, "lint.yaml": ""})
+    names, both = correction_and_neighbour(box)
+    first, second = names[::step]
+    approvals = [(first, "--with", second)] if how == "together" else [(first,), (second,)]
+    branches = [box.json("proposals", "approve", *each, "--yes")["ref"] for each in approvals]
+    for branch in branches:
+        if how == "squashed":
+            git.squash(branch, now())
+            box.json("run")
+        else:
+            git("merge", "--no-edit", branch)
+    assert (box.path / "AGENTS.md").read_text() == both

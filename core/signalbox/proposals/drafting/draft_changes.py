@@ -12,7 +12,7 @@ from signalbox.probe.stale_entries import stale_tool_fix
 from signalbox.proposals.destinations.choose import Destinations
 from signalbox.proposals.drafting.case_file import CaseFile
 from signalbox.proposals.files import diffs, instruction_files, skill_files
-from signalbox.proposals.files.rebasing import carried_over
+from signalbox.proposals.files.rebasing import CONTEXT, carried_over
 from signalbox.proposals.files.rewrite_rules import replaced
 from signalbox.proposals.wording import bodies
 from signalbox.repository.trees import FolderTree, Tree
@@ -60,21 +60,25 @@ def renamings(
     return None
 
 
-def fitted(destinations: Destinations, proposal: Proposal) -> Proposal | None:
+def fitted(
+    destinations: Destinations, proposal: Proposal, context: int = CONTEXT
+) -> Proposal | None:
     """The proposal against its files as they are now, or None if it no longer applies."""
     if proposal.kind is ProposalKind.ISSUE:
         return proposal.but(destination=destinations.for_issues(proposal.skill))
     for tree in destinations.trees(proposal.skill):
         if all(c.before is None or tree.is_file(c.path) for c in proposal.changes):
-            changes = _carried_over(proposal.changes, tree)
+            changes = _carried_over(proposal.changes, tree, context)
             moved = proposal.but(changes=tuple(changes), destination=tree.destination)
             return moved if changes else None
     return None
 
 
-def fitted_as_approved(destinations: Destinations, members: Sequence[Proposal]) -> list[Proposal]:
+def fitted_as_approved(
+    destinations: Destinations, members: Sequence[Proposal], context: int = CONTEXT
+) -> list[Proposal]:
     """Return, fitted to their files, those that still make the change that was approved."""
-    pairs = ((member, fitted(destinations, member)) for member in members)
+    pairs = ((member, fitted(destinations, member, context)) for member in members)
     return [each for member, each in pairs if each and member.covers(each)]
 
 
@@ -139,8 +143,10 @@ def with_rewrite(proposal: Proposal, rewrite: Rewrite) -> Proposal:
     )
 
 
-def _carried_over(changes: Sequence[FileChange], tree: Tree) -> list[FileChange]:
+def _carried_over(
+    changes: Sequence[FileChange], tree: Tree, context: int = CONTEXT
+) -> list[FileChange]:
     """All of them, or none."""
-    carried = [carried_over(change, tree.read(change.path)) for change in changes]
+    carried = [carried_over(change, tree.read(change.path), context) for change in changes]
     is_blocked = any(c.before is None and not tree.can_create(c.path) for c in changes)
     return [] if is_blocked or not all(carried) else list(filter(None, carried))

@@ -7,7 +7,7 @@ from signalbox.model.proposal import FileChange
 from signalbox.proposals.files.outline import split_lines
 from signalbox.textfiles import decode_exactly
 
-_CONTEXT = 3
+CONTEXT = 3
 
 
 class _Hunk(NamedTuple):
@@ -16,8 +16,13 @@ class _Hunk(NamedTuple):
     lines: list[str]
 
 
-def carried_over(change: FileChange, data: bytes | None) -> FileChange | None:
-    """None if lines around it were changed or removed. Lines that were added are no obstacle."""
+def carried_over(
+    change: FileChange, data: bytes | None, context: int = CONTEXT
+) -> FileChange | None:
+    """Return None if its own lines, or the `context` lines around it, were changed or removed.
+
+    Lines that were added are no obstacle.
+    """
     if data is None or change.before is None:
         return change if data is None and change.before is None else None
     current, encoding = decode_exactly(data)
@@ -27,7 +32,7 @@ def carried_over(change: FileChange, data: bytes | None) -> FileChange | None:
     lines = _ended(current)
     theirs = _hunks(old, lines)
     for ours in reversed(_hunks(old, new)):
-        if not (moved := _moved(ours, theirs)):
+        if not (moved := _moved(ours, theirs, context)):
             return None
         lines[moved.start : moved.end] = moved.lines
     after = "".join(lines)
@@ -47,13 +52,13 @@ def meets(change: FileChange, other: str) -> bool:
     )
 
 
-def _moved(ours: _Hunk, theirs: list[_Hunk]) -> _Hunk | None:
+def _moved(ours: _Hunk, theirs: list[_Hunk], context: int) -> _Hunk | None:
     start, lines = ours.start, ours.lines
     for hunk in theirs:
-        is_near = hunk.start < ours.end + _CONTEXT and ours.start - _CONTEXT < hunk.end
+        is_near = hunk.start < ours.end + context and ours.start - context < hunk.end
         if (is_near and hunk.end > hunk.start) or ours.start < hunk.start < ours.end:
             return None
-        if ours.start == ours.end == hunk.start:
+        if ours.start == ours.end == hunk.start == hunk.end:
             passed, lines = _beside(ours.lines, hunk.lines)
             if not any(map(str.strip, lines)):
                 return None  # The file has it by now.

@@ -94,4 +94,5 @@ def _both(first: FileChange | None, second: FileChange) -> FileChange | None:
 
 
 def _after(first: FileChange | None, second: FileChange) -> FileChange | None:
-    return carried_over(second, diffs.encoded(first.after, first)) if first else second
+    """Both were approved, so one may change the very next line to the other's."""
+    return carried_over(second, diffs.encoded(first.after, first), context=0) if first else second

@@ -77,7 +77,8 @@ def _rebuild(
 ) -> bool:
     """Commit the members afresh, and return whether that could be done."""
     below = members[0].stack.proposal_id if members[0].stack else ""
-    fitted = draft_changes.fitted_as_approved(destinations, members)
+    # The change that it stood on may have been to the very next line.
+    fitted = draft_changes.fitted_as_approved(destinations, members, context=0)
     bundle = combine.joined(fitted) if len(fitted) == len(members) else None
     stack = combine.stack_for(bundle, opened) if bundle else None
     publisher = destinations.publisher(members[0].destination)
