@@ -47,7 +47,7 @@ def test_a_rule_that_agents_ignore_gets_an_enforcement_and_no_second_copy(box):
     repository(box, {"AGENTS.md": RULE})
     [issue] = drafts_after(box, *[STUMBLES] * 3)
     assert (issue["diff"], issue["already_said"][0]["number"]) == ("", 3)
-    assert "3 runs broke it" in issue["body"]
+    assert "3 runs hit the problem" in issue["body"]
     assert "Add a `lint` script to `package.json`" in issue["body"]
 
 
@@ -321,3 +321,48 @@ def test_a_line_that_lists_the_right_way_beside_the_wrong_one_does_not_say_it(bo
     line = "Use `t.Chdir()` rather than `os.Chdir()` in tests."
     box.json("groups", "confirm", request["group_id"], "--line", line)
     assert [draft["guidance"].strip() for draft in drafts_after(box, CLEAN)] == [line]
+
+
+@pytest.mark.parametrize(
+    ("rule", "is_the_fix"),
+    [
+        ("Whenever you bump the version in `package.json`, regenerate the schema.", False),
+        ("Raise the version in `package.json` before you push a finished change.", True),
+    ],
+)
+def test_another_rule_about_the_same_file_is_not_the_teams_own_fix(box, rule, is_the_fix):
+    git = repository(box)
+    [request] = box.json("scan", write_sessions(box, *map(told, WISHES), day=1))["requests"]
+    line = "Before pushing a finished change, bump the version in `package.json`."
+    box.json("groups", "confirm", request["group_id"], "--line", line)
+    git.commit({"AGENTS.md": f"# Shop\n\n- {rule}\n"}, at=at(2))
+    drafts = drafts_after(box, CLEAN, day=3)
+    assert (bool(box.entry().resolution.commit), not drafts) == (is_the_fix, is_the_fix)
+
+
+def test_a_question_does_not_quote_a_script_that_has_gone(box):
+    repository(box, {"AGENTS.md": "# Shop\n\nLeave linting to CI.\n"})
+    calls = [
+        ran("pnpm run lint", "ERR_PNPM_NO_SCRIPT  Missing script: lint", True),
+        ran("pnpm lint:all"),
+    ]
+    [question] = drafts_after(box, *[calls] * 3)
+    assert (question["diff"], "has no `lint:all`" in question["body"]) == ("", True)
+    answer(box, declined="contradicted", line="AGENTS.md:3", explanation="Who should lint?")
+    [question] = drafts_after(box, day=2)
+    fix = question["body"].partition("Proposed fix")[2]
+    assert ("Leave linting" in fix, "lint:all" in fix) == (True, False)
+
+
+@pytest.mark.parametrize(("rules", "questions"), [("", 0), ("Run `/opt/kit/go.sh`.\n", 1)])
+def test_a_file_outside_the_repository_is_a_question_only_if_a_line_misleads(box, rules, questions):
+    repository(box, {"AGENTS.md": f"# Shop\n\n{rules}"})
+    calls = [
+        ran("/opt/kit/go.sh", "File does not exist.", True, "Read"),
+        ran("/opt/kit/bin/go.sh", tool="Read"),
+    ]
+    for user in ("ann", "bob", "cy"):
+        folder = write_sessions(box, calls, day=1, folder=f"projects/{user}")
+        [file] = folder.iterdir()
+        file.write_text(file.read_text().replace('"/app"', f'"/home/{user}/app"'))
+    assert (len(drafts_after(box)), len(box.entries())) == (questions, 1)

@@ -100,8 +100,9 @@ def fact_about(checkout: Checkout, named: str, folder: str) -> Fact | None:
         if name in scripts:
             body = manifests.body_of(tree, where, name)
             return Fact(True, f"`{where}` has `{name}`", f"It runs `{body}`" if body else "")
-        # `pnpm NAME` also runs installed programs and pnpm's own commands.
-        is_sure = script["sure"] and name not in (manifests.scripts_of(tree, runner) or ())
+        # `pnpm NAME` also runs installed programs and pnpm's own commands, but none has a colon.
+        is_a_script = script["sure"] or ":" in name
+        is_sure = is_a_script and name not in (manifests.scripts_of(tree, runner) or ())
         return Fact(False, f"`{where}` has no `{name}`") if is_sure else None
     if not _A_PATH.fullmatch(named) or named.startswith(("..", "@")):
         return None

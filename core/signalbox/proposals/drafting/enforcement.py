@@ -8,6 +8,7 @@ from signalbox.proposals.drafting.look import Look
 from signalbox.proposals.files.file_check import advised
 from signalbox.proposals.wording.safe_text import code, spans
 
+# Each agent has its own names for the events, so the sentences give the moment in words.
 _HOOK_FILES = {
     "claude-code": ".claude/settings.json",
     "codex": ".codex/hooks.json",
@@ -35,9 +36,9 @@ def enforcement_for(look: Look) -> str:
             f"runs {code(right)}, so that the command which agents reach for works."
         )
     if remedy.kind is CauseKind.FORMAT and right:
-        return f"Add a hook to {where} that runs {code(right)} after each edit (PostToolUse)."
+        return f"Add a hook to {where} that runs {code(right)} after each edit."
     if remedy.kind in (CauseKind.FORMAT, CauseKind.LINT_RULE) and failed:
-        return f"Add a hook to {where} that runs {code(failed)} after each edit (PostToolUse)."
+        return f"Add a hook to {where} that runs {code(failed)} after each edit."
     if remedy.way is Way.FIRST and right:
         return f"Add a hook to {where} that runs {code(right)} when a session starts."
     if remedy.kind is CauseKind.CORRECTION and forbidden:
@@ -46,6 +47,6 @@ def enforcement_for(look: Look) -> str:
         check = (
             f"until {code(right)} has passed" if right else "until it has done what that line asks"
         )
-        return f"Add a Stop hook to {where} that keeps the agent working {check}."
+        return f"Add a hook to {where} that keeps the agent from ending its turn {check}."
     wrong = " ".join(filter(None, [failed, problem.name if problem.name_is_wrong else ""]))
-    return f"Add a PreToolUse hook to {where} that stops {code(wrong)} and answers with that line."
+    return f"Add a hook to {where} that denies {code(wrong)}, and answers with that line."

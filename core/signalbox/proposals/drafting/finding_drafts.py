@@ -73,7 +73,8 @@ def enforcing(
     commits = look.commits_that_wrote_it(entry.evidence.first_seen)
     runs = runs_since(home, entry, commits[-1].at) if commits else look.case.runs
     is_a_request = look.remedy.kind is CauseKind.CORRECTION
-    what = "people still had to say it in {}" if is_a_request else "{} broke it since"
+    # A run may have followed the line and failed all the same, so this does not say "broke".
+    what = "people still had to say it in {}" if is_a_request else "{} hit the problem since"
     parts = [
         f"The instructions already say this, and {what.format(counted(runs, 'run'))}:",
         *map(bodies.cited, said),
@@ -95,7 +96,8 @@ def as_declined(
         fix = enforcing(home, entry, look, lines, (), why or enforcement_for(look))
     elif decline.reason is DeclineReason.CONTRADICTED:
         draft = draft.but(contradicted=lines, needs_answer=bool(draft.targets))
-        advice = look.instruction.sentence if look.instruction else look.case.summary
+        advice = look.instruction.sentence if look.instruction else ""
+        advice = advice if advice and not look.gone_from(advice) else look.case.summary
         fix = f"{contradiction(advice, lines)} {why}".strip()
     else:
         draft = draft.but(needs_answer=bool(draft.targets))
@@ -118,7 +120,10 @@ def _as_change(home: Home, draft: Proposal, look: Look, sentence: str) -> tuple[
     parts = [bodies.fix_in(paths, bodies.FROM_THE_EVIDENCE)]
     if guide := _public(home, look, look.said_in_guides):
         sentence = f"{sentence} See `{guide[0].path}`."
-        parts += ["So far it is only in a guide that agents do not load:", bodies.cited(guide[0])]
+        parts += [
+            "So far it is only in a guide that the instructions link to:",
+            bodies.cited(guide[0]),
+        ]
     if look.facts:
         checked = " ".join(f"{body_text(fact.sentence)}." for fact in look.facts)
         parts.append(f"Checked against the repository: {checked}")

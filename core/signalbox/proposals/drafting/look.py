@@ -173,6 +173,9 @@ class Look:
         check = cause_check(self.tree, self.remedy)
         return self._commits_that_made(check.is_gone, check.paths, after) if check else []
 
+    def mentions(self, name: str) -> bool:
+        return any(name in text_of(self.tree, path) for path in self.readable)
+
     def dated(self, line: FileLine) -> FileLine:
         return line.but(written_on=self._checkout.written_on(line.path, line.number))
 

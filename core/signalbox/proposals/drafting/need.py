@@ -7,7 +7,7 @@ from signalbox.home import Home
 from signalbox.model import time
 from signalbox.model.entry import Entry
 from signalbox.model.group import Tier
-from signalbox.model.observation import CauseKind
+from signalbox.model.observation import CauseKind, is_outside
 from signalbox.proposals.drafting.look import Look
 from signalbox.proposals.drafting.stale_names import correction_for
 from signalbox.proposals.files.file_check import INSTALLS
@@ -32,6 +32,8 @@ def why_none_is_needed(home: Home, entry: Entry, look: Look) -> str | None:
         return f"The problem has stopped: {entry.stopped}"
     if look.is_personal:
         return "It rests on one person's machine, and not on the repository"
+    if _is_a_path_elsewhere(look):
+        return "The file lies outside the repository, so no shared file can give its path"
     if correction_for(look, home.sanitise):
         return None  # It adds no line, and the repository shows that it is true today.
     if reason := _why_nothing_to_add(home, entry, look) or _why_not_worth_a_line(home, entry, look):
@@ -39,6 +41,13 @@ def why_none_is_needed(home: Home, entry: Entry, look: Look) -> str | None:
     if look.is_outdated and not _has_a_reader(home, entry):
         return "Its few runs are too old to say what is true of the repository today"
     return None
+
+
+def _is_a_path_elsewhere(look: Look) -> bool:
+    """Whether agents found the file outside the repository, and no instruction misled them."""
+    remedy = look.remedy
+    was_found_outside = remedy.kind is CauseKind.NO_SUCH_PATH and is_outside(remedy.worked or "")
+    return was_found_outside and not look.instruction and not any(map(look.mentions, remedy.names))
 
 
 def _why_not_worth_a_line(home: Home, entry: Entry, look: Look) -> str | None:
@@ -58,7 +67,7 @@ def _why_nothing_to_add(home: Home, entry: Entry, look: Look) -> str | None:
     gone = look.gone_from(advice.sentence) if advice else []
     is_of_own_tool = bool(forms) and all(map(_AGENTS_OWN_TOOL.fullmatch, forms))
     if gone and (is_of_own_tool or look.remedy.kind in _ABOUT_WHAT_IT_NAMES):
-        return f"What it was about has gone: {gone[0].sentence}"
+        return f"Its remedy no longer holds: {gone[0].sentence}"
     if is_of_own_tool and not advice and look.remedy.kind in _SAYS_NOTHING_OF_THE_REPOSITORY:
         return "It is about the agent's own tools, whose errors say what to do"
     if look.said and advice and INSTALLS.match(advice.sentence):

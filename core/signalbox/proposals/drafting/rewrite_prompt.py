@@ -46,7 +46,7 @@ HTML, link, code block, person or masked value, and advise no way around a check
 - What only a guide says gets one line that names the guide. State the rule there if it is short \
 and has no exceptions. Otherwise tell when to read the guide, of which you see only parts.
 - Where a line gives a path or a script's name that the evidence shows to be wrong, correct that \
-word and add nothing. That overturns no rule.
+word and add nothing, or join the line to a neighbour that it would repeat. That overturns no rule.
 - Choose the editable file and the section where a reader would look, in the file's own style. Not \
 in a list of something else, a tagged or generated block, or the front matter.
 - Give a whole neighbouring line, without its number, as `old`, and that line with your text as \

@@ -18,7 +18,9 @@ _FEWEST_TERMS = 3
 _NEARLY_ALL = 0.8
 # A lone name, a folder, a bare git command or a comparison in code is mentioned for many reasons.
 _COMMONPLACE = re.compile(r"[^ /.]+|\S+/|(?:\S+ )?git \w+|.* [!=]= .*")
-_CONDITION = re.compile(r"^(?:If|When|To|For|On) | before ")
+_CONDITION = re.compile(r"^(?:If|When|To|For|On|Before|After) | before ")
+_OPENING_CONDITION = re.compile(r"(?:If|When|Before|After) ([^,`]+),")
+_A_FILE = re.compile(r"[\w./-]+\.[a-z]{2,5}")
 INSTALLS = re.compile(r"[^`]*`\w+ (?:install|ci|sync)`")  # Everyone knows when that is needed.
 _NO_BEFORE = re.compile(
     r"(?i)\b(?:no|without) (?:\w+ ){0,3}(?:`[^`]+`(?:,| or) )*(?:(?:option|field) for )?$"
@@ -43,7 +45,7 @@ def already_said(path: str, text: str, instruction: Instruction) -> list[FileLin
     wanted = terms(action or exact)
     # A list of commands does not say when each is needed.
     is_conditional = _CONDITION.search(instruction.sentence) and not installs
-    occasion = terms(instruction.sentence) - terms(*commands) if is_conditional else set()
+    occasion, enough = _occasion(instruction.sentence, commands) if is_conditional else (set(), 0)
 
     def says_it(passage: str, lead_in: str) -> bool:
         if exact in passage:
@@ -54,7 +56,7 @@ def already_said(path: str, text: str, instruction: Instruction) -> list[FileLin
             return False
         if names_a_command:
             names_them = all(_recommends(passage, command) for command in commands)
-            return names_them and (not occasion or bool(shared(occasion, terms(passage, lead_in))))
+            return names_them and len(shared(occasion, terms(passage, lead_in))) >= enough
         has_its_words = len(shared(wanted, terms(passage))) >= _NEARLY_ALL * len(wanted)
         return len(wanted) >= _FEWEST_TERMS and has_its_words
 
@@ -65,6 +67,14 @@ def already_said(path: str, text: str, instruction: Instruction) -> list[FileLin
         if line.text.startswith("#") or line.text.endswith(":"):
             lead_in = line.text
     return []
+
+
+def _occasion(sentence: str, names: list[str]) -> tuple[set[str], float]:
+    """Return the terms that say when advice applies, and how many of them a passage must have."""
+    # Many rules name one file. Only most of the same condition shows that two are the same rule.
+    if (opening := _OPENING_CONDITION.match(sentence)) and all(map(_A_FILE.fullmatch, names)):
+        return (wanted := terms(opening[1])), len(wanted) / 2
+    return (wanted := terms(sentence) - terms(*names)), min(len(wanted), 1)
 
 
 def orders_alike(path: str, text: str, instruction: Instruction) -> bool:
