@@ -2,6 +2,7 @@
 
 import json
 import re
+from contextlib import nullcontext
 
 import pytest
 
@@ -68,6 +69,23 @@ def test_an_edit_that_breaks_a_rule_is_refused(edits, reason):
     replacements = [Replacement(**each) for each in edits]
     with pytest.raises(InvalidInputError, match=reason):
         check(replacements, {PATH: FILE}, Grounds(f"{GAP}\n{WORKED}", ORDER), sanitise)
+
+
+@pytest.mark.parametrize(
+    ("added", "reason"),
+    [
+        ("vault rotate <key>  # before the next step", None),
+        ("vault rekey", "has 'rekey'"),
+        ("sudo vault rotate", "more privileges"),
+        ("```\n<!-- key -->\n```", "markup"),
+        ("~~~\nvault rotate", "markup"),
+    ],
+)
+def test_a_line_in_a_code_block_is_checked_as_a_command(added, reason):
+    edits = [Replacement(**edit("make deploy", f"{added}\nmake deploy"))]
+    files = {PATH: f"{FILE}\n```sh\nmake deploy\n```\n"}
+    with pytest.raises(InvalidInputError, match=reason) if reason else nullcontext():
+        check(edits, files, Grounds(f"{GAP}\n{WORKED}", ORDER), sanitise)
 
 
 def test_a_complaint_is_shown_only_up_to_its_first_order():

@@ -9,7 +9,7 @@ from signalbox.errors import InvalidInputError
 from signalbox.model.draft import Replacement
 from signalbox.model.proposal import FileChange
 from signalbox.privacy import orders, was_masked
-from signalbox.proposals.files.outline import front_matter_of
+from signalbox.proposals.files.outline import front_matter_of, sections_of
 from signalbox.proposals.files.placement import is_read
 from signalbox.proposals.wording.safe_text import CODE_SPAN, Sanitise, spans, visible
 from signalbox.proposals.wording.terms import shared, terms
@@ -24,6 +24,7 @@ _PLACEHOLDER = re.compile(
 )
 _MARKUP = re.compile(r"<[!/?a-zA-Z]|!\[|\]\(|\]:|(?<![\w\\])@\S|&#?\w+;|```|~~~")
 _BARE_CODE = re.compile(r"(?<!\S)(?:--\w[\w-]*|[.~]*/\w\S*|\w[\w.-]*/\S+\.\w+|\$\w+)")
+_COMMAND_ON_A_LINE = re.compile(r"(?m)^[ \t]*([^\s#`~][^#`\n]*?)(?= +#|[ \r]*$)")
 _PROHIBITION = re.compile(r"(?i)\b(?:never|do not|don['’]t|must not|stop and ask)\b")
 
 
@@ -56,8 +57,9 @@ def check(
             raise InvalidInputError(f"it is longer than {MOST_LINES} short lines")
         _check_removed(removed, added, grounds)
         for each in ours:
-            _check_form(each, sanitise)
-            _check_sources(each, before, grounds)
+            as_read = _with_commands_quoted(each) if _is_in_a_code_block(each, before) else each
+            _check_form(as_read, sanitise)
+            _check_sources(as_read, before, grounds)
             _check_place(each, before)
 
 
@@ -81,11 +83,28 @@ def replaced(text: str, replacements: Sequence[Replacement]) -> str:
     return head + body
 
 
-def _check_place(each: Replacement, file: str) -> None:
+def _lines_of(each: Replacement, file: str) -> tuple[int, int]:
+    """Return how many lines come before the old text, and how many up to its end."""
     text, old = file.replace("\r\n", "\n"), each.old.replace("\r\n", "\n")
     first = text.count("\n", 0, text.rfind(old))
-    last = first + old.strip("\n").count("\n") + 1
-    if not is_read(text, last if each.new.startswith(each.old) else first, _new_words(each)):
+    return first, first + old.strip("\n").count("\n") + 1
+
+
+def _is_in_a_code_block(each: Replacement, file: str) -> bool:
+    first, last = _lines_of(each, file)
+    blocks = (block for section in sections_of(file) for block in section.blocks)
+    return any(b.kind == "fence" and b.start < first and last < b.end for b in blocks)
+
+
+def _with_commands_quoted(each: Replacement) -> Replacement:
+    """Return it with each line's command as a code span, since the rules for code apply."""
+    old, new = (_COMMAND_ON_A_LINE.sub(r"`\1`", side) for side in (each.old, each.new))
+    return each.but(old=old, new=new)
+
+
+def _check_place(each: Replacement, file: str) -> None:
+    first, last = _lines_of(each, file)
+    if not is_read(file, last if each.new.startswith(each.old) else first, _new_words(each)):
         raise InvalidInputError("it stands in a tagged block, or past the 32 KiB that agents read")
 
 
