@@ -366,3 +366,24 @@ def test_a_file_outside_the_repository_is_a_question_only_if_a_line_misleads(box
         [file] = folder.iterdir()
         file.write_text(file.read_text().replace('"/app"', f'"/home/{user}/app"'))
     assert (len(drafts_after(box)), len(box.entries())) == (questions, 1)
+
+
+@pytest.mark.parametrize(
+    ("body", "is_advised"),
+    [
+        ("tsc -b", True),
+        ("pnpm --filter './packages/*' exec tsc", True),
+        ("pnpm --filter a exec tsc && pnpm --filter b exec tsc", True),
+        ("pnpm --filter a exec tsc", False),
+    ],
+)
+def test_a_script_at_the_top_is_advised_only_if_it_covers_those_packages(box, body, is_advised):
+    bare = {f"packages/{name}/package.json": json.dumps({"name": name}) for name in "ab"}
+    repository(box, bare | {"package.json": json.dumps({"scripts": {"typecheck": body}})})
+    missing = "ERR_PNPM_NO_SCRIPT  Missing script: typecheck"
+    sessions = [
+        [ran(f"pnpm --filter {x} run typecheck", missing, True), ran("npx tsc --noEmit")]
+        for x in "aba"
+    ]
+    [draft] = drafts_after(box, *sessions)
+    assert ("from the repository root" in draft["diff"], bool(draft["diff"])) == (is_advised,) * 2

@@ -11,6 +11,7 @@ import yaml
 from pathspec import GitIgnoreSpec
 
 from signalbox.repository.trees import Tree
+from signalbox.shell.steps import PACKAGE
 
 _LOCK_FILES = {"pnpm-lock.yaml": "pnpm", "yarn.lock": "yarn", "bun.lock": "bun", "bun.lockb": "bun"}
 _HOLD_PACKAGES = ("packages", "apps", "services", "libs", "")
@@ -108,3 +109,12 @@ def body_of(tree: Tree, manifest: str, name: str) -> str | None:
     with suppress(ValueError, LookupError, TypeError):
         return str(json.loads(tree.read(manifest) or b"")["scripts"][name])
     return None
+
+
+def leaves_out(tree: Tree, name: str, packages: Iterable[str]) -> bool:
+    """Whether the top folder's script names the packages that it runs in, and not all of these."""
+    named = PACKAGE.findall(body_of(tree, "package.json", name) or "")
+    if not named or any(re.search(r"[*!]|\.\.\.", each) for each in named):
+        return False
+    covered = {posixpath.basename(each.strip("\"'/")) for each in named}
+    return not covered.issuperset(map(posixpath.basename, packages))

@@ -26,7 +26,7 @@ from signalbox.repository.facts import (
     hooks_in,
     may_have_hook,
 )
-from signalbox.repository.manifests import script_that_runs, scripts_of
+from signalbox.repository.manifests import leaves_out, script_that_runs, scripts_of
 from signalbox.repository.trees import Tree
 
 _COMMITS_OF_A_MOVE = 10
@@ -91,7 +91,11 @@ class Look:
         found = instruction_for(self.case)
         if not found.action:
             return None
-        sentence = self._advice_to_use_the_top() or found.sentence
+        sentence = found.sentence
+        if at_the_top := self._script_at_the_top():
+            if leaves_out(self.tree, at_the_top[1], self.remedy.folders):
+                return None  # It would pass there without having checked anything.
+            sentence = for_a_script_at_the_top(*at_the_top)
         for command in file_check.advised(sentence):
             if script := script_that_runs(self.tree, command, self.remedy.folder):
                 sentence = sentence.replace(f"`{command}`", f"`{script}`")
@@ -188,14 +192,14 @@ class Look:
         """The commands and paths that its instruction recommends."""
         return file_check.advised(self.instruction.sentence) if self.instruction else []
 
-    def _advice_to_use_the_top(self) -> str | None:
-        """Return an instruction if several packages lack a script that the top folder has."""
+    def _script_at_the_top(self) -> tuple[str, str] | None:
+        """Return the runner and name of a script that several packages lack, and the top has."""
         remedy = self.remedy
         if remedy.kind is not CauseKind.NO_SUCH_SCRIPT or len(remedy.folders) < 2:
             return None
         runner = next(iter(remedy.forms), "").partition(" ")[0]
         name = next((n for n in remedy.names if n in (scripts_of(self.tree, runner) or ())), None)
-        return name and for_a_script_at_the_top(runner, name)
+        return (runner, name) if name else None
 
     def _removals(self) -> Iterator[str]:
         """Yield a sentence for each advised command that the team took out of the loaded files."""
