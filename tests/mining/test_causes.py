@@ -70,7 +70,7 @@ def rule(name):
         (
             "pnpm lint",
             'ERR_PNPM_RECURSIVE_EXEC_FIRST_FAIL  Command "lint" not found',
-            "There is no package script called `lint`",
+            "Agents run `lint` where there is no such package script",
         ),
         ("git lg -3", "git: 'lg' is not a git command.", "`git` has no subcommand `lg`"),
         (

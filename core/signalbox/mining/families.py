@@ -44,7 +44,8 @@ def families_of(fingerprints: Fingerprints, recurs_from: int) -> list[Family]:
 def _wider(seen: Observation) -> str | None:
     match seen.kind:
         case CauseKind.NO_SUCH_SCRIPT if len(jobs := jobs_of(seen.name)) == 1:
-            return f"There is no {seen.detail} to {jobs.pop()}"
+            # Another package, or the top of the repository, may well have one.
+            return f"Agents try to {jobs.pop()} where there is no {seen.detail} for that"
         case CauseKind.NO_SUCH_PROGRAM if seen.way is Way.FIRST:
             return f"The project's tools are missing until `{seen.worked}` has been run"
         case _:

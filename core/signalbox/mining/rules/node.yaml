@@ -15,7 +15,7 @@ rules:
       - 'Command "(?=\w+:|(?:lint|check|type-?check|test|format|build|dev|start)"){name}" not found'
       - '(?:Script not found|find a script named) {q}{name}'
       - '^error Command {q}{name}{q} not found'
-    says: There is no package script called `{name}`
+    says: Agents run `{name}` where there is no such package script
     detail: package script
     examples:
       - {run: pnpm -F web lint, output: None of the selected packages has a "lint" script}
