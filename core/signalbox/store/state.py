@@ -1,5 +1,7 @@
 """Single named values."""
 
+from collections.abc import Mapping
+
 from sqlalchemy import Connection, select
 
 from signalbox.store.sql import upsert
@@ -12,4 +14,8 @@ def get(db: Connection, name: str) -> str | None:
 
 
 def put(db: Connection, name: str, value: str) -> None:
-    upsert(db, state, [{"name": name, "value": value}])
+    put_all(db, {name: value})
+
+
+def put_all(db: Connection, by_name: Mapping[str, str]) -> None:
+    upsert(db, state, [{"name": name, "value": value} for name, value in by_name.items()])

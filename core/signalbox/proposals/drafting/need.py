@@ -36,7 +36,7 @@ def why_none_is_needed(home: Home, entry: Entry, look: Look) -> str | None:
         return "The file lies outside the repository, so no shared file can give its path"
     if correction_for(look, home.sanitise):
         return None  # It adds no line, and the repository shows that it is true today.
-    if reason := _why_nothing_to_add(home, entry, look) or _why_not_worth_a_line(home, entry, look):
+    if reason := _why_not_worth_a_line(home, entry, look) or _why_nothing_to_add(home, entry, look):
         return reason
     if look.is_outdated and not _has_a_reader(home, entry):
         return "Its few runs are too old to say what is true of the repository today"

@@ -26,8 +26,9 @@ class Correction(NamedTuple):
 
 def correction_for(look: Look, sanitise: Sanitise) -> Correction | None:
     """Return the edit, if the repository itself shows that one name is all that is wrong."""
-    lines = look.recommending_what_failed
-    if not (look.instruction and lines) or look.forbidding or look.remedy.way is not Way.INSTEAD:
+    if look.remedy.way is not Way.INSTEAD or not look.instruction:
+        return None
+    if not (lines := look.recommending_what_failed) or look.forbidding:
         return None
     if not (names := _moved_file(look, lines) or _renamed_script(look, lines)):
         return None

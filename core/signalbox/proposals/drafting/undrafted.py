@@ -9,8 +9,7 @@ from signalbox.store import Connection, state
 
 
 def keep_reasons(db: Connection, by_uid: Mapping[str, str]) -> None:
-    for uid, reason in by_uid.items():
-        state.put(db, _key(uid), reason.rstrip("."))
+    state.put_all(db, {_key(uid): reason.rstrip(".") for uid, reason in by_uid.items()})
 
 
 def why_no_draft(db: Connection, entry: Entry) -> str | None:
