@@ -79,6 +79,7 @@ def test_the_reference_lists_every_command_and_flag():
     assert (ROOT / "docs/commands.md").read_text() == reference(), __doc__
 
 
+@pytest.mark.slow
 def test_every_command_in_a_shell_block_runs(tmp_path, monkeypatch):
     Box(tmp_path / "elsewhere").cli("demo", "--build-only", tmp_path / "demo")
     box = Box(tmp_path / "demo")

@@ -69,6 +69,7 @@ def origin(tmp_path):
     return tmp_path / "origin.git"
 
 
+@pytest.mark.slow
 def test_the_workflow_keeps_the_registry_on_its_branch_and_raises_nothing_twice(origin, tmp_path):
     main = git(origin, "rev-parse", "main")
     first = Runner(origin, tmp_path / "first")

@@ -69,6 +69,7 @@ def test_order_repeats_and_extra_cycles_duplicate_nothing(box, boxes, order, rep
     assert told == [entry.entry_id for entry in copy.entries()]
 
 
+@pytest.mark.slow
 def test_a_cycle_killed_after_any_transaction_and_run_again_equals_a_clean_one(
     box, boxes, monkeypatch
 ):

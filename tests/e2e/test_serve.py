@@ -17,6 +17,7 @@ def today(text):
     return execution(0, tsg_gap=text) | {"timestamp": now().isoformat()}
 
 
+@pytest.mark.slow
 def test_one_port_watches_takes_posts_runs_cycles_and_stops_cleanly(box):
     box.configure('server.cycle_after = "1s"')
     box.write("desks/a/.signals/1.json", today(KEY_ROTATION[0]))

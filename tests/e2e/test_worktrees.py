@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 import anyio
+import pytest
 from filelock import FileLock
 from mcp import Client, StdioServerParameters
 
@@ -48,6 +49,7 @@ class Agent(NamedTuple):
         return written.structured_content["run_id"]
 
 
+@pytest.mark.slow
 def test_each_agent_gets_its_own_answer_and_no_other(box, tmp_path):
     box.configure("")
     inside = add_worktree(commit_all(box.path), box.path / ".claude/worktrees/inside")

@@ -4,6 +4,7 @@ import json
 import random
 from datetime import timedelta
 
+import pytest
 from opentelemetry.exporter.otlp.proto.http import Compression
 from opentelemetry.exporter.otlp.proto.http.trace_exporter import OTLPSpanExporter
 from opentelemetry.sdk.resources import Resource
@@ -63,6 +64,7 @@ def evidence(box):
     return box.json("registry", "evidence", box.entry().entry_id)
 
 
+@pytest.mark.slow
 def test_the_official_exporter_reports_to_a_server_whose_cycle_raises_one_entry(box):
     box.configure('server.cycle_after = "1s"')
     calling = {"gen_ai.operation.name": "execute_tool", "gen_ai.tool.name": "check_stock"}

@@ -128,6 +128,7 @@ def test_the_description_catches_a_wrong_call(call, problem):
 
 
 @pytest.mark.parametrize("make_draft", [draft_change, draft_issue])
+@pytest.mark.slow
 def test_a_failure_after_any_call_leaves_one_of_everything(box, github, make_draft, tmp_path):
     hosted = github.repository
     draft = make_draft(box)
