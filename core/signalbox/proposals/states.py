@@ -30,6 +30,10 @@ def live_id(entry: Entry) -> str | None:
     return next((ref.proposal_id for ref in entry.proposals if ref.state in LIVE), None)
 
 
+def can_request_draft(entry: Entry) -> bool:
+    return awaits_a_fix(entry) and not live_id(entry)
+
+
 def is_moot(proposal: Proposal, entry: Entry | None) -> bool:
     """Whether it is a draft for an entry that was fixed, merged or given up meanwhile."""
     return proposal.state is State.DRAFT and entry is not None and not awaits_a_fix(entry)

@@ -16,7 +16,7 @@ from signalbox.model.actor import Actor, Role
 from signalbox.model.entry import Entry, Move
 from signalbox.model.words import counted
 from signalbox.proposals.review.actions import request_draft
-from signalbox.proposals.review.queries import can_request_draft
+from signalbox.proposals.states import can_request_draft
 from signalbox.registry.queries import list_entries
 from signalbox.triage.entry_actions import REVERSIBLE, move_entry, take_back
 from signalbox.triage.entry_queries import allowed_moves, merge_targets, why_not_complete

@@ -34,8 +34,6 @@ class Composer:
     def __init__(self, home: Home, at: datetime) -> None:
         self.home, self.at = home, at
         self.destinations, self.checkout = Destinations(home), Checkout.of(home)
-        self.undrafted: dict[str, str] = {}
-        """By uid, why this round has left a finding without a draft."""
         self._looks: dict[tuple[str, int], Look | None] = {}
 
     def look_at(self, entry: Entry) -> Look | None:

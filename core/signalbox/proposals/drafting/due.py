@@ -1,7 +1,7 @@
 """Drafts what is owed, and keeps the waiting drafts current."""
 
 from collections import defaultdict
-from collections.abc import Container, Iterable, Iterator, Mapping
+from collections.abc import Container, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
 from datetime import datetime
 
@@ -11,10 +11,11 @@ from signalbox.model.actor import SIGNALBOX, Actor
 from signalbox.model.entry import Entry, Status
 from signalbox.model.proposal import Proposal, ProposalStep, State
 from signalbox.proposals import states, writes
-from signalbox.proposals.drafting import draft_changes, undrafted
+from signalbox.proposals.drafting import draft_changes
 from signalbox.proposals.drafting.compose import Composer
 from signalbox.proposals.drafting.own_fixes import link_own_fixes
 from signalbox.proposals.drafting.refresh import refreshed, with_edits
+from signalbox.proposals.drafting.undrafted import NoDraft, keep_reasons
 from signalbox.proposals.new_skills.skill_ideas import propose_skills
 from signalbox.proposals.wording import bodies
 from signalbox.settings.loop import Action
@@ -47,7 +48,7 @@ def draft_due(home: Home, as_of: datetime) -> list[str]:
                 if _id_for(entry) not in stored:
                     fresh.append(_composed(composer, entry, SIGNALBOX))
                 finished += owed[entry.uid]
-        _save(composer, filter(None, fresh), finished)
+        _save(composer, fresh, finished)
     with _warning(warnings, "Lessons could not be turned into proposals"):
         propose_skills(home, composer.destinations, as_of)
     return list(dict.fromkeys(warnings))
@@ -88,7 +89,7 @@ def draft_for(
     with composer.home.store.read() as db:
         is_stored = proposals.find(db, _id_for(entry)) is not None
     fresh = None if is_stored else _composed(composer, entry, actor)
-    _save(composer, filter(None, [fresh]), finishing or [])
+    _save(composer, [fresh], finishing or [])
     with composer.home.store.read() as db:
         return proposals.find(db, _id_for(entry))
 
@@ -112,7 +113,7 @@ def refresh(
         current = draft.after(step, state=State.WITHDRAWN)
     if needless and entry:
         with composer.home.store.write() as db:
-            undrafted.keep_reasons(db, {entry.uid: needless})
+            keep_reasons(db, [NoDraft(entry.uid, needless)])
     writes.replace(composer.home, draft, current)
 
 
@@ -187,27 +188,28 @@ def _id_for(entry: Entry) -> str:
     return states.live_id(entry) or states.next_id(entry)
 
 
-def _composed(composer: Composer, entry: Entry, actor: Actor) -> Proposal | None:
+def _composed(composer: Composer, entry: Entry, actor: Actor) -> Proposal | NoDraft | None:
     is_lost = states.live_id(entry) is not None
     if not (is_lost or states.awaits_a_fix(entry)):
         return None
     is_unasked = actor == SIGNALBOX and entry.observed and not is_lost
     reason = is_unasked and (composer.why_none_is_needed(entry) or _why_declined(composer, entry))
     if reason:
-        composer.undrafted[entry.uid] = reason
-        return None
+        return NoDraft(entry.uid, reason)
     draft = composer.draft(entry, _id_for(entry))
     draft = draft.after(ProposalStep(at=composer.at, actor=actor.name, what="drafted"))
     # A draft that was lost with a database may have been published since it was first made.
     return draft.but(drafted_at=entry.detected_at) if is_lost else draft
 
 
-def _save(composer: Composer, drafts: Iterable[Proposal], finished: list[str]) -> None:
+def _save(
+    composer: Composer, composed: Sequence[Proposal | NoDraft | None], finished: list[str]
+) -> None:
     with composer.home.store.write() as db:
         outbox.finish(db, finished, composer.at)
-        undrafted.keep_reasons(db, composer.undrafted)
-        for draft in drafts:
-            if not proposals.find(db, draft.proposal_id):
+        keep_reasons(db, (each for each in composed if isinstance(each, NoDraft)))
+        for draft in composed:
+            if isinstance(draft, Proposal) and not proposals.find(db, draft.proposal_id):
                 writes.save(db, _with_earlier_edits(db, draft))
 
 

@@ -96,8 +96,9 @@ def as_declined(
         fix = enforcing(home, entry, look, lines, (), why or enforcement_for(look))
     elif decline.reason is DeclineReason.CONTRADICTED:
         draft = draft.but(contradicted=lines, needs_answer=bool(draft.targets))
-        advice = look.instruction.sentence if look.instruction else ""
-        advice = advice if advice and not look.gone_from(advice) else look.case.summary
+        advice = look.case.summary
+        if look.instruction and not look.gone_from(look.instruction.sentence):
+            advice = look.instruction.sentence
         fix = f"{contradiction(advice, lines)} {why}".strip()
     else:
         draft = draft.but(needs_answer=bool(draft.targets))

@@ -35,7 +35,8 @@ def correction_for(look: Look, sanitise: Sanitise) -> Correction | None:
     wrong, right = names
     texts = {path: text_of(look.tree, path) for path in look.loaded}
     replacements = tuple(r for x in lines for r in _replacements(x, texts[x.path], wrong, right))
-    mentions = [x for text in texts.values() for x in split_lines(text) if _whole(wrong).search(x)]
+    stale = _whole(wrong)
+    mentions = [x for text in texts.values() for x in split_lines(text) if stale.search(x)]
     if not replacements or len(replacements) < len(mentions):
         return None  # Half a correction would leave the instructions at odds with themselves.
     grounds = rewrite_rules.Grounds(f"{wrong} {look.instruction.sentence}", withheld="")
@@ -82,11 +83,12 @@ def _replacements(passage: FileLine, file: str, wrong: str, right: str) -> list[
     """Return one for each line of the passage that has the wrong name, unless it has both."""
     if _whole(right).search(passage.text):
         return []
+    stale = _whole(wrong)
     lines = map(str.strip, split_lines(file)[passage.number - 1 :])
     return [
-        Replacement(path=passage.path, old=line, new=_whole(wrong).sub(lambda _: right, line))
+        Replacement(path=passage.path, old=line, new=stale.sub(lambda _: right, line))
         for line in takewhile(lambda line: line and line in passage.text, lines)
-        if _whole(wrong).search(line)
+        if stale.search(line)
     ]
 
 

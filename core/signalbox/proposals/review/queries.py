@@ -111,10 +111,6 @@ def count_waiting(home: Home) -> int:
     return len(list_proposals(home, [State.DRAFT]))
 
 
-def can_request_draft(entry: Entry) -> bool:
-    return states.awaits_a_fix(entry) and not states.live_id(entry)
-
-
 def reason_for_no_draft(home: Home, entry: Entry) -> str | None:
     with home.store.read() as db:
         return undrafted.why_no_draft(db, entry)
